@@ -1,0 +1,4 @@
+//! Settings and journeys in, report out.
+
+pub mod findings;
+pub mod summary;

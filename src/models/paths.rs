@@ -1,0 +1,1 @@
+//! The distinct paths among the journeys.

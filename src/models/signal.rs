@@ -1,0 +1,1 @@
+//! Whether the channels predict who converts.

@@ -1,0 +1,46 @@
+//! Where to move the money.
+
+use super::{Metric, SpendItem};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Budget {
+    /// The model that the plan rests on.
+    pub model: Option<String>,
+    pub metric: Metric,
+    /// The plan in a sentence or two, or why the advice is to hold.
+    pub advice: String,
+    /// The response curve, in words.
+    pub assumption: String,
+    /// The channels that have spend.
+    pub channels: Vec<ChannelPlan>,
+    pub spend: f64,
+    pub new_spend: f64,
+    /// In `metric`, if the assumption holds.
+    pub expected_gain: f64,
+    pub unmatched_spend: Vec<SpendItem>,
+    pub channels_without_spend: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChannelPlan {
+    pub channel: String,
+    pub advice: Advice,
+    pub locked: bool,
+    pub spend: f64,
+    pub new_spend: f64,
+    pub credit: f64,
+    pub new_credit: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Advice {
+    Raise,
+    Cut,
+    #[default]
+    Hold,
+}

@@ -1,0 +1,44 @@
+//! Sentences that the data supports, and the evidence behind those about effect.
+
+use serde::{Deserialize, Serialize};
+
+/// The report lists the most important first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// Its only numbers are whole percentages, which read the same in every locale.
+    pub text: String,
+    pub channels: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    #[default]
+    Description,
+    Effect,
+    NoEffect,
+    TooClose,
+    NoSignal,
+    Caution,
+}
+
+/// The incremental lift read per touch and per whole journey. The two err in opposite directions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Readings {
+    /// In the order of `data.channels`.
+    pub channels: Vec<ChannelReadings>,
+    /// The share of the credit that the two put on different channels.
+    pub disagreement: f64,
+}
+
+/// Shares of the credit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChannelReadings {
+    pub channel: String,
+    pub per_touch: f64,
+    pub per_journey: f64,
+}

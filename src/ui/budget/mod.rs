@@ -1,0 +1,1 @@
+//! The budget/mod part of the page.

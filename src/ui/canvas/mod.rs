@@ -1,0 +1,1 @@
+//! The canvas/mod part of the page.

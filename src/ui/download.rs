@@ -1,0 +1,1 @@
+//! The download part of the page.

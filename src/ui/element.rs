@@ -1,0 +1,1 @@
+//! The element part of the page.

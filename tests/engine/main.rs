@@ -1,0 +1,10 @@
+//! The engine's tests, in one binary so that they link once.
+
+mod accuracy;
+mod analysis;
+mod input;
+mod logistic;
+mod markov;
+mod outputs;
+mod properties;
+mod sql;
