@@ -5,6 +5,28 @@ use crate::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The names, in lower case, of a visit that no campaign brought.
+pub const DIRECT_NAMES: [&str; 13] = [
+    "direct",
+    "(direct)",
+    "(none)",
+    "(direct) / (none)",
+    "direct / (none)",
+    "direct / none",
+    "direct traffic",
+    "typed/bookmarked",
+    "direkt",
+    "directo",
+    "direto",
+    "diretto",
+    "accès direct",
+];
+
+/// Whether a channel is Direct, in any letter case.
+pub fn is_direct(name: &str) -> bool {
+    DIRECT_NAMES.contains(&name.trim().to_lowercase().as_str())
+}
+
 /// Overrides of what is recognised. Changing one reads the files again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
