@@ -1,0 +1,85 @@
+//! Where bytes come from and where they are parsed: the one seam between the reader and its platform.
+
+use super::{ParseJob, Parsed};
+use crate::Result;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileInfo {
+    pub name: String,
+    pub size: u64,
+}
+
+/// What a job parses: a part of a file that whoever runs the job can read alone, or text that was unpacked for it.
+#[derive(Debug)]
+pub enum Text {
+    Slice { file: usize, range: Range<u64> },
+    Bytes(Vec<u8>),
+}
+
+#[expect(async_fn_in_trait, reason = "the futures stay on one thread, and in a browser they cannot be Send")]
+pub trait Source {
+    fn files(&self) -> &[FileInfo];
+
+    /// How many jobs can run at once.
+    fn workers(&self) -> usize;
+
+    /// The range always lies inside the file.
+    async fn read(&self, file: usize, range: Range<u64>) -> Result<Vec<u8>>;
+
+    /// `job.run(bytes)`, on another core if there is one. The future may be dropped before it is done.
+    async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed>;
+
+    fn progress(&self, fraction: f64);
+
+    /// How many bytes one job parses. Results do not depend on it.
+    fn chunk_size(&self) -> usize {
+        4 << 20
+    }
+}
+
+/// Files that are in memory already, parsed in turn.
+pub struct MemorySource<'a> {
+    files: Vec<FileInfo>,
+    contents: Vec<&'a [u8]>,
+    pub chunk_size: usize,
+}
+
+impl<'a> MemorySource<'a> {
+    pub fn new(files: &[(&str, &'a [u8])]) -> Self {
+        let info = |&(name, bytes): &(&str, &[u8])| FileInfo { name: name.to_owned(), size: bytes.len() as u64 };
+        let contents = files.iter().map(|&(_, bytes)| bytes).collect();
+        Self { files: files.iter().map(info).collect(), contents, chunk_size: 4 << 20 }
+    }
+
+    fn slice(&self, file: usize, range: Range<u64>) -> &[u8] {
+        &self.contents[file][range.start as usize..range.end as usize]
+    }
+}
+
+impl Source for MemorySource<'_> {
+    fn files(&self) -> &[FileInfo] {
+        &self.files
+    }
+
+    fn workers(&self) -> usize {
+        1
+    }
+
+    async fn read(&self, file: usize, range: Range<u64>) -> Result<Vec<u8>> {
+        Ok(self.slice(file, range).to_vec())
+    }
+
+    async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed> {
+        Ok(match text {
+            Text::Slice { file, range } => job.run(self.slice(file, range)),
+            Text::Bytes(bytes) => job.run(&bytes),
+        })
+    }
+
+    fn progress(&self, _fraction: f64) {}
+
+    fn chunk_size(&self) -> usize {
+        self.chunk_size
+    }
+}
