@@ -2,9 +2,23 @@
 
 use crate::Error;
 use crate::report::{DataSummary, Preview, Report};
+use crate::settings::Settings;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Each carries all the settings, so a worker that was started afresh can answer it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    Load(Settings),
+    Run(Settings),
+    WhatIf(Settings),
+    Compare(Settings),
+    Explain(Settings, ConversionChoice),
+    CreditPerConversion(Settings, String),
+    Document(Box<Report>, Document),
+    Sample(Sample),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     Reading,

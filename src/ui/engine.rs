@@ -1,1 +1,113 @@
-//! The engine part of the page.
+//! The engine as the page sees it: typed requests to the pool of workers in `www/pool.js`.
+
+use crate::protocol::{ConversionChoice, Document, Explanation, Loaded, Request, Sample, Update};
+use crate::report::{Report, SegmentResult, WhatIf};
+use crate::settings::Settings;
+use crate::{Error, Result};
+use js_sys::{Array, Promise};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File};
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone, PartialEq)]
+    pub type Pool;
+    #[wasm_bindgen(method)]
+    fn open(this: &Pool, files: Vec<File>);
+    #[wasm_bindgen(method)]
+    fn request(this: &Pool, json: &str, supersedes: bool, on_update: &Closure<dyn Fn(String)>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn cancel(this: &Pool);
+
+    type Reply;
+    #[wasm_bindgen(method, getter)]
+    fn json(this: &Reply) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn parts(this: &Reply) -> Array;
+}
+
+/// After a cancel or a crash, the workers read the files again when they next need them.
+#[derive(Clone, PartialEq)]
+pub struct Engine(Pool);
+
+impl Engine {
+    pub fn new(pool: Pool) -> Self {
+        Self(pool)
+    }
+
+    /// The files from now on.
+    pub fn open(&self, files: Vec<File>) {
+        self.0.open(files);
+    }
+
+    /// Reads the files, unless that was done with these input settings, and applies the journey rules.
+    pub async fn load(&self, settings: &Settings, on_update: impl Fn(Update) + 'static) -> Result<Loaded> {
+        decode(&self.send(Request::Load(settings.clone()), Box::new(on_update)).await?.json())
+    }
+
+    pub async fn run(&self, settings: &Settings, on_update: impl Fn(Update) + 'static) -> Result<Report> {
+        decode(&self.send(Request::Run(settings.clone()), Box::new(on_update)).await?.json())
+    }
+
+    pub async fn what_if(&self, settings: &Settings) -> Result<WhatIf> {
+        decode(&self.ask(Request::WhatIf(settings.clone())).await?.json())
+    }
+
+    pub async fn compare(&self, settings: &Settings) -> Result<[SegmentResult; 2]> {
+        decode(&self.ask(Request::Compare(settings.clone())).await?.json())
+    }
+
+    pub async fn explain(&self, settings: &Settings, choice: ConversionChoice) -> Result<Explanation> {
+        decode(&self.ask(Request::Explain(settings.clone(), choice)).await?.json())
+    }
+
+    pub async fn document(&self, report: &Report, document: Document) -> Result<Blob> {
+        joined(&self.ask(Request::Document(Box::new(report.clone()), document)).await?)
+    }
+
+    pub async fn credit_per_conversion(
+        &self,
+        settings: &Settings,
+        model: &str,
+        on_update: impl Fn(Update) + 'static,
+    ) -> Result<Blob> {
+        joined(&self.send(Request::CreditPerConversion(settings.clone(), model.to_owned()), Box::new(on_update)).await?)
+    }
+
+    pub async fn sample(&self, sample: Sample) -> Result<Vec<File>> {
+        let reply = self.ask(Request::Sample(sample)).await?;
+        let names: Vec<String> = decode(&reply.json())?;
+        let file = |(name, part): (&String, JsValue)| File::new_with_blob_sequence(&Array::of1(&part), name);
+        names.iter().zip(reply.parts()).map(file).collect::<Result<_, _>>().map_err(Error::from)
+    }
+
+    /// Stops everything in flight, which then fails with `ErrorKind::Cancelled`.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+
+    async fn ask(&self, request: Request) -> Result<Reply> {
+        self.send(request, Box::new(drop)).await
+    }
+
+    async fn send(&self, request: Request, on_update: Box<dyn Fn(Update)>) -> Result<Reply> {
+        let supersedes = matches!(request, Request::Load(_) | Request::Run(_));
+        let json = serde_json::to_string(&request).map_err(|error| Error::platform(error.to_string()))?;
+        let on_update = Closure::new(move |json: String| {
+            if let Ok(update) = decode(&json) {
+                on_update(update);
+            }
+        });
+        Ok(JsFuture::from(self.0.request(&json, supersedes, &on_update)).await?.unchecked_into())
+    }
+}
+
+fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| Error::platform(format!("The worker's answer cannot be read: {error}.")))
+}
+
+fn joined(reply: &Reply) -> Result<Blob> {
+    Ok(Blob::new_with_blob_sequence(&reply.parts())?)
+}
