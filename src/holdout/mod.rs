@@ -1,1 +1,9 @@
-//! The holdout module.
+//! Folds, and the figures that held-out scores earn.
+
+mod curve;
+mod folds;
+mod ranking;
+mod urn;
+
+pub use folds::{FOLDS, Folds};
+pub use ranking::{average_precision, scores};

@@ -8,3 +8,12 @@ pub const LOGISTIC: Entry = Entry {
     description: "",
     prepare: |_| Err(Unavailable("Not built yet.".into())),
 };
+
+/// The model with another sampling and penalty than the settings name.
+pub fn variant(
+    study: &super::Study,
+    _sampling: crate::settings::Sampling,
+    _penalty: crate::settings::Penalty,
+) -> Result<Box<dyn super::Model>, Unavailable> {
+    (LOGISTIC.prepare)(study)
+}

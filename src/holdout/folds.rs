@@ -1,0 +1,148 @@
+//! Stratified folds that keep each user's journeys together.
+
+use super::urn::Urn;
+use crate::journeys::{Journeys, Weights};
+use crate::math::random::{self, Random};
+use crate::models::Study;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The number of folds, where there are enough conversions and nulls.
+pub const FOLDS: usize = 10;
+/// Counts are dealt as whole numbers up to this, which keeps their sum within 64 bits. The rest is one more unit.
+const MOST_UNITS: f64 = 1e11;
+
+pub struct Folds {
+    folds: Vec<Vec<Part>>,
+    all: Weights,
+    /// Per fold: the overall odds of converting, over those of its training part.
+    odds_ratios: Vec<f64>,
+}
+
+/// What a fold holds of one journey.
+struct Part {
+    journey: u32,
+    conversions: f64,
+    nulls: f64,
+}
+
+impl Folds {
+    /// The error says why nothing can be held out.
+    pub fn of(journeys: &Journeys, seed: u32) -> Result<Self, String> {
+        let all = journeys.weights.clone();
+        let random = &mut random::stream(seed, "folds", 0);
+        let folds = match &journeys.users {
+            Some(users) => deal_users(users, &all, random)?,
+            None => deal_counts(&all, random)?,
+        };
+        let (conversions, nulls) = (all.total_conversions(), all.total_nulls());
+        let odds_ratio = |parts: &Vec<Part>| {
+            let held = parts.iter().fold((0.0, 0.0), |sums, part| (sums.0 + part.conversions, sums.1 + part.nulls));
+            let ratio = (1.0 - held.1 / nulls) / (1.0 - held.0 / conversions);
+            if ratio.is_normal() { ratio.abs() } else { 1.0 }
+        };
+        Ok(Self { odds_ratios: folds.iter().map(odds_ratio).collect(), folds, all })
+    }
+
+    /// The one set of folds that all of a study's models are tested on.
+    pub fn shared(study: &Study) -> Result<Arc<Self>, String> {
+        study.shared(|| Self::of(&study.journeys, study.settings.seed).map(Arc::new)).as_ref().clone()
+    }
+
+    pub fn count(&self) -> usize {
+        self.folds.len()
+    }
+
+    /// Everything that the fold does not hold. It always has some conversions and some nulls.
+    pub fn training(&self, fold: usize) -> Weights {
+        let mut weights = self.all.clone();
+        for (journey, conversions, nulls) in self.held_out(fold) {
+            if conversions > 0.0 {
+                weights.value[journey] *= 1.0 - conversions / weights.conversions[journey];
+                weights.conversions[journey] -= conversions;
+            }
+            weights.nulls[journey] -= nulls;
+        }
+        weights
+    }
+
+    /// The fold's `(journey, conversions, nulls)`, by rising journey.
+    pub fn held_out(&self, fold: usize) -> impl Iterator<Item = (usize, f64, f64)> + '_ {
+        self.folds[fold].iter().map(|part| (part.journey as usize, part.conversions, part.nulls))
+    }
+
+    /// Makes a probability learnt on one fold's training part fit to be ranked with those of other folds.
+    ///
+    /// A fold with more than its share of conversions leaves fewer to train on, and so gets lower scores: pooled as
+    /// they are, a model that knows nothing would seem worse than chance. This moves the odds to the overall rate,
+    /// and drops the last digits so that rounding breaks no ties.
+    pub fn comparable(&self, fold: usize, probability: f64) -> f64 {
+        let raised = probability * self.odds_ratios[fold];
+        f64::from((raised / (raised + (1.0 - probability))) as f32)
+    }
+}
+
+fn fold_count(converting: u64, others: u64) -> Result<usize, String> {
+    match (converting, others) {
+        (_, 0) => Err("Testing a model needs journeys that did not convert, and this data has none.".into()),
+        (0 | 1, _) => Err("Testing a model needs conversions from at least two people.".into()),
+        (_, 1) => Err("Testing a model needs at least two people with a journey that did not convert.".into()),
+        _ => Ok(converting.min(others).min(FOLDS as u64) as usize),
+    }
+}
+
+fn deal_users(users: &[u64], weights: &Weights, random: &mut Random) -> Result<Vec<Vec<Part>>, String> {
+    let spans = || {
+        users.chunk_by(|left, right| left == right).scan(0, |end, journeys| {
+            *end += journeys.len();
+            Some(*end - journeys.len()..*end)
+        })
+    };
+    // Users with both outcomes are dealt between the other two kinds, so that each outcome goes round the folds evenly.
+    let stratum = |span: Range<usize>| {
+        let has = |counts: &[f64]| counts[span.clone()].iter().any(|&count| count > 0.0);
+        if has(&weights.conversions) { usize::from(has(&weights.nulls)) } else { 2 }
+    };
+    let mut sizes = [0; 3];
+    spans().for_each(|span| sizes[stratum(span)] += 1);
+    let count = fold_count(sizes[0] + sizes[1], sizes[1] + sizes[2])?;
+    let mut urns = [0, 1, 2].map(|stratum| Urn::new(sizes[stratum], count, sizes[..stratum].iter().sum()));
+    let mut folds: Vec<Vec<Part>> = (0..count).map(|_| Vec::with_capacity(users.len() / count * 21 / 20)).collect();
+    for span in spans() {
+        folds[urns[stratum(span.clone())].draw(random)].extend(span.map(|journey| Part {
+            journey: journey as u32,
+            conversions: weights.conversions[journey],
+            nulls: weights.nulls[journey],
+        }));
+    }
+    Ok(folds)
+}
+
+/// Each conversion and null is a person, and what is left of a fractional count is one more, of less weight.
+fn deal_counts(weights: &Weights, random: &mut Random) -> Result<Vec<Vec<Part>>, String> {
+    let whole = |count: f64| count.min(MOST_UNITS) as u64;
+    let units = |counts: &[f64]| -> u64 {
+        counts.iter().map(|&count| whole(count) + u64::from(count > whole(count) as f64)).sum()
+    };
+    let (converting, others) = (units(&weights.conversions), units(&weights.nulls));
+    let count = fold_count(converting, others)?;
+    let (mut conversion_urn, mut null_urn) = (Urn::new(converting, count, 0), Urn::new(others, count, 0));
+    let mut deal = |urn: &mut Urn, count: f64| {
+        let mut dealt = urn.deal(whole(count), random).map(|units| units as f64);
+        if count > whole(count) as f64 {
+            dealt[urn.draw(random)] += count - whole(count) as f64;
+        }
+        dealt
+    };
+    let mut folds: Vec<Vec<Part>> = (0..count).map(|_| Vec::new()).collect();
+    for journey in 0..weights.conversions.len() {
+        let conversions = deal(&mut conversion_urn, weights.conversions[journey]);
+        let nulls = deal(&mut null_urn, weights.nulls[journey]);
+        for (fold, parts) in folds.iter_mut().enumerate() {
+            if conversions[fold] + nulls[fold] > 0.0 {
+                parts.push(Part { journey: journey as u32, conversions: conversions[fold], nulls: nulls[fold] });
+            }
+        }
+    }
+    Ok(folds)
+}
