@@ -1,1 +1,189 @@
-//! Whether the channels predict who converts.
+//! Whether the channels say anything about who converts that a journey's length does not.
+//!
+//! Journeys are compared only with others of their length, by a score test on each channel's share of the touches.
+//! Its variance is that of dealing the outcomes at random within each length, so it needs no fitted model.
+
+use super::{Credit, Fit, Model, Study, Unavailable};
+use crate::journeys::{Journeys, Weights};
+use crate::math::distributions::chi_squared_tail;
+use nalgebra::{DMatrix, DVector};
+use std::sync::Arc;
+
+const LEVEL: f64 = 0.01;
+/// A channel is tested on its own if chance alone would put it in this many converting journeys, and as many others.
+/// Below that the chi-squared tail is too thin, so the rest are pooled.
+const LEAST_EXPECTED: f64 = 8.0;
+const MOST_TESTED: usize = 100;
+/// One for each length up to 10, and then four for each doubling.
+const LENGTH_CLASSES: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Signal {
+    pub found: bool,
+    pub p_value: f64,
+}
+
+/// `None` unless some journeys convert and some do not.
+pub fn test(study: &Study) -> Option<Signal> {
+    *study.shared(|| {
+        let weights = &study.journeys.weights;
+        (weights.total_conversions() > 0.0 && weights.total_nulls() > 0.0).then(|| {
+            let p_value = p_value(&study.journeys);
+            Signal { found: p_value < LEVEL, p_value }
+        })
+    })
+}
+
+/// Scores a journey by the share that converted among those of its length.
+pub fn length_only(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
+    if study.journeys.weights.total_nulls() == 0.0 {
+        return Err(Unavailable("It needs journeys that did not convert.".into()));
+    }
+    Ok(Box::new(LengthOnly(study.journeys.clone())))
+}
+
+pub(super) fn length_class(length: usize) -> usize {
+    if length <= 10 {
+        return length;
+    }
+    let doublings = length.ilog2() as usize;
+    4 * doublings + ((length >> (doublings - 2)) & 3) - 2
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    conversions: f64,
+    journeys: f64,
+}
+
+impl Tally {
+    fn by(weights: &Weights, classes: usize, class_of: impl Fn(usize) -> usize) -> Vec<Self> {
+        let mut tallies = vec![Self::default(); classes];
+        for (journey, (conversions, nulls)) in weights.conversions.iter().zip(&weights.nulls).enumerate() {
+            let tally = &mut tallies[class_of(journey)];
+            tally.conversions += conversions;
+            tally.journeys += conversions + nulls;
+        }
+        tallies
+    }
+
+    fn rate(self) -> f64 {
+        self.conversions / self.journeys
+    }
+
+    /// Of one journey's outcome, when the outcomes are dealt without replacement.
+    fn variance(self) -> f64 {
+        if self.journeys > 1.0 {
+            self.rate() * (1.0 - self.rate()) * self.journeys / (self.journeys - 1.0)
+        } else {
+            0.0
+        }
+    }
+}
+
+fn p_value(journeys: &Journeys) -> f64 {
+    // Those who have bought before differ both in their channels and in their odds, so they are kept apart.
+    let returns =
+        |journey: usize| journey > 0 && journeys.users.as_ref().is_some_and(|ids| ids[journey - 1] == ids[journey]);
+    let stratum_of = |journey: usize| 2 * length_class(journeys.span(journey).len()) + usize::from(returns(journey));
+    let strata = Tally::by(&journeys.weights, 2 * LENGTH_CLASSES, stratum_of);
+    let (columns, count) = columns(journeys, |journey| strata[stratum_of(journey)].variance());
+
+    let mut score = DVector::zeros(count);
+    let mut covariance = DMatrix::zeros(count, count);
+    let mut sums = DMatrix::<f64>::zeros(count, strata.len());
+    let (mut shares, mut present) = (vec![0.0; count], Vec::new());
+    for journey in 0..journeys.len() {
+        let (path, stratum) = (journeys.path(journey), stratum_of(journey));
+        let conversions = journeys.weights.conversions[journey];
+        let weight = conversions + journeys.weights.nulls[journey];
+        for column in path.iter().map(|&channel| columns[usize::from(channel)]).filter(|&column| column < count) {
+            if shares[column] == 0.0 {
+                present.push(column);
+            }
+            shares[column] += 1.0 / path.len() as f64;
+        }
+        let (surplus, variance) = (conversions - weight * strata[stratum].rate(), weight * strata[stratum].variance());
+        for &a in &present {
+            score[a] += surplus * shares[a];
+            sums[(a, stratum)] += weight * shares[a];
+            present.iter().for_each(|&b| covariance[(b, a)] += variance * shares[a] * shares[b]);
+        }
+        present.drain(..).for_each(|column| shares[column] = 0.0);
+    }
+    let uncentred = covariance.diagonal();
+    for (sum, stratum) in sums.column_iter().zip(&strata).filter(|(_, stratum)| stratum.journeys > 0.0) {
+        covariance.ger(-stratum.variance() / stratum.journeys, &sum, &sum, 1.0);
+    }
+    let (statistic, degrees) = quadratic_form(score, covariance, &uncentred);
+    chi_squared_tail(statistic, degrees)
+}
+
+/// Each channel's column, and the number of columns. The pooled channels' share is what the others leave, so it has
+/// no column: their number is past the end.
+fn columns(journeys: &Journeys, variance_of: impl Fn(usize) -> f64) -> (Vec<usize>, usize) {
+    let mut expected = vec![0.0; journeys.channels.len()];
+    let mut last_seen = vec![usize::MAX; journeys.channels.len()];
+    for journey in 0..journeys.len() {
+        let variance = (journeys.weights.conversions[journey] + journeys.weights.nulls[journey]) * variance_of(journey);
+        for channel in journeys.path(journey).iter().map(|&channel| usize::from(channel)) {
+            if std::mem::replace(&mut last_seen[channel], journey) != journey {
+                expected[channel] += variance;
+            }
+        }
+    }
+    let mut tested: Vec<usize> = (0..expected.len()).filter(|&channel| expected[channel] >= LEAST_EXPECTED).collect();
+    tested.sort_by(|&a, &b| expected[b].total_cmp(&expected[a]));
+    tested.truncate(MOST_TESTED);
+    let mut columns = vec![usize::MAX; expected.len()];
+    tested.iter().enumerate().for_each(|(column, &channel)| columns[channel] = column);
+    // A pool that is itself too rare joins the smallest channel.
+    let pooled: f64 = (0..expected.len()).filter(|&c| columns[c] == usize::MAX).map(|c| expected[c]).sum();
+    (columns, tested.len().saturating_sub(usize::from(pooled < LEAST_EXPECTED)))
+}
+
+/// scoreᵀ covariance⁻¹ score and its degrees of freedom, skipping columns that the earlier ones determine.
+fn quadratic_form(mut score: DVector<f64>, mut covariance: DMatrix<f64>, scale: &DVector<f64>) -> (f64, usize) {
+    let (mut statistic, mut degrees) = (0.0, 0);
+    for pivot in 0..score.len() {
+        let variance = covariance[(pivot, pivot)];
+        if variance > 1e-8 * scale[pivot] {
+            let column = covariance.column(pivot).into_owned();
+            statistic += score[pivot] * score[pivot] / variance;
+            degrees += 1;
+            score.axpy(-score[pivot] / variance, &column, 1.0);
+            covariance.ger(-1.0 / variance, &column, &column, 1.0);
+        }
+    }
+    (statistic, degrees)
+}
+
+struct LengthOnly(Arc<Journeys>);
+
+struct LengthRates<'a> {
+    journeys: &'a Journeys,
+    rates: Vec<f64>,
+}
+
+impl Model for LengthOnly {
+    fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
+        let tallies = Tally::by(weights, LENGTH_CLASSES, |journey| length_class(self.0.span(journey).len()));
+        let overall = weights.total_conversions() / (weights.total_conversions() + weights.total_nulls());
+        // Each length leans on the one before it by a few journeys, so that a rare length gets a sensible rate.
+        let lean = |shorter: &mut f64, tally: Tally| {
+            *shorter = (tally.conversions + 10.0 * *shorter) / (tally.journeys + 10.0);
+            Some(*shorter)
+        };
+        Ok(Box::new(LengthRates { journeys: &self.0, rates: tallies.into_iter().scan(overall, lean).collect() }))
+    }
+}
+
+impl Fit for LengthRates<'_> {
+    fn credit(&self) -> Result<Credit, Unavailable> {
+        Err(Unavailable("A journey's length gives no channel credit.".into()))
+    }
+
+    fn predict(&self, journey: usize) -> Option<f64> {
+        Some(self.rates[length_class(self.journeys.span(journey).len())])
+    }
+}
