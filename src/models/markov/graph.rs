@@ -1,0 +1,106 @@
+//! The states of a chain and the moves between them, and how many journeys make each move.
+
+use super::pairs::PairIds;
+use crate::journeys::{Journeys, Weights};
+use std::sync::Arc;
+
+/// The state before a journey's first touch.
+pub const START: u32 = 0;
+/// Up to here every pair of channels is an edge, so that nothing need be stored per touch.
+const FEW_CHANNELS: usize = 128;
+
+/// What is the same under any weights.
+pub struct Graph {
+    pub journeys: Arc<Journeys>,
+    /// How many there are, with the start.
+    pub states: usize,
+    /// `[from, to]`.
+    pub edges: Vec<[u32; 2]>,
+    /// The edge by which each touch is reached. `None` where the edges are all pairs of channels.
+    arrivals: Option<Vec<u32>>,
+}
+
+/// The journeys on each edge, and those that end in each state.
+#[derive(Clone)]
+pub struct Flows {
+    pub moves: Vec<f64>,
+    pub ends: Weights,
+}
+
+impl Graph {
+    /// The first-order chain, in which channel `c` is state `c + 1`.
+    pub fn of_channels(journeys: &Arc<Journeys>) -> Self {
+        let states = journeys.channels.len() + 1;
+        if states > FEW_CHANNELS {
+            let of_touch = journeys.touches.iter().map(|&channel| u32::from(channel) + 1).collect();
+            return Self::of_states(journeys, states, of_touch);
+        }
+        let edges = (0..states as u32).flat_map(|from| (0..states as u32).map(move |to| [from, to])).collect();
+        Self { journeys: journeys.clone(), states, edges, arrivals: None }
+    }
+
+    /// The chain in which each touch leads to the state given for it.
+    pub fn of_states(journeys: &Arc<Journeys>, states: usize, mut of_touch: Vec<u32>) -> Self {
+        let mut edges = PairIds::new(states, states, of_touch.len());
+        for journey in 0..journeys.len() {
+            let mut from = START;
+            for place in &mut of_touch[journeys.span(journey)] {
+                (from, *place) = (*place, edges.id(from, *place));
+            }
+        }
+        Self { journeys: journeys.clone(), states, edges: edges.into_pairs(), arrivals: Some(of_touch) }
+    }
+
+    #[inline]
+    pub fn state_at(&self, touch: usize) -> usize {
+        match &self.arrivals {
+            Some(arrivals) => self.edges[arrivals[touch] as usize][1] as usize,
+            None => usize::from(self.journeys.touches[touch]) + 1,
+        }
+    }
+
+    pub fn flows(&self, weights: &Weights) -> Flows {
+        let mut flows = Flows { moves: vec![0.0; self.edges.len()], ends: Weights::zeros(self.states) };
+        for (journey, (&conversions, &nulls)) in weights.conversions.iter().zip(&weights.nulls).enumerate() {
+            if conversions + nulls > 0.0 {
+                let last = self.add(&mut flows, journey, conversions, nulls);
+                flows.ends.value[last] += weights.value[journey];
+            }
+        }
+        flows
+    }
+
+    /// Adds a journey's counts, which may be negative, and gives its last state.
+    #[inline]
+    pub fn add(&self, flows: &mut Flows, journey: usize, conversions: f64, nulls: f64) -> usize {
+        let (span, count) = (self.journeys.span(journey), conversions + nulls);
+        let last = self.state_at(span.end - 1);
+        if let Some(arrivals) = &self.arrivals {
+            arrivals[span].iter().for_each(|&edge| flows.moves[edge as usize] += count);
+        } else {
+            let mut from = START as usize;
+            for &channel in &self.journeys.touches[span] {
+                let to = usize::from(channel) + 1;
+                flows.moves[from * self.states + to] += count;
+                from = to;
+            }
+        }
+        flows.ends.conversions[last] += conversions;
+        flows.ends.nulls[last] += nulls;
+        last
+    }
+
+    /// `(from, to, journeys)` for each edge in use. Self-loops change no outcome, and are left out.
+    pub fn moves<'a>(&'a self, flows: &'a Flows) -> impl Iterator<Item = (usize, usize, f64)> + Clone + 'a {
+        let all = self.edges.iter().zip(&flows.moves).map(|(&[from, to], &count)| (from as usize, to as usize, count));
+        all.filter(|&(from, to, count)| from != to && count > 0.0)
+    }
+
+    /// How often each state is entered from another, which is also how often it is left.
+    pub fn visits(&self, flows: &Flows) -> Vec<f64> {
+        let mut visits = vec![0.0; self.states];
+        self.moves(flows).for_each(|(_, to, count)| visits[to] += count);
+        visits[START as usize] = flows.ends.total_conversions() + flows.ends.total_nulls();
+        visits
+    }
+}
