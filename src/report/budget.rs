@@ -2,11 +2,12 @@
 
 use super::{Metric, SpendItem};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Budget {
-    /// The model that the plan rests on.
+    /// The model that the plan rests on. Without one, the channels have no credit and the advice is to hold.
     pub model: Option<String>,
     pub metric: Metric,
     /// The plan in a sentence or two, or why the advice is to hold.
@@ -19,6 +20,8 @@ pub struct Budget {
     pub new_spend: f64,
     /// In `metric`, if the assumption holds.
     pub expected_gain: f64,
+    /// Names in the spend file that pay for a channel of another name: obvious matches, and the user's pairs.
+    pub matches: BTreeMap<String, String>,
     pub unmatched_spend: Vec<SpendItem>,
     pub channels_without_spend: Vec<String>,
     pub notes: Vec<String>,

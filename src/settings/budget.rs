@@ -6,12 +6,14 @@ use crate::report::Metric;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+pub const LARGEST_SPEND: f64 = 1e15;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct BudgetSettings {
     /// Spend per channel, typed in. It wins over a spend file.
     pub spend: BTreeMap<String, f64>,
-    /// A name in the spend file, and the channel that it pays for.
+    /// A name in the spend file, and the channel that it pays for. An empty channel leaves it unmatched.
     pub pairs: BTreeMap<String, String>,
     /// A channel's response is its credit × (new spend / spend) to this power.
     pub elasticity: f64,
@@ -43,9 +45,14 @@ impl Default for BudgetSettings {
 
 impl BudgetSettings {
     pub(super) fn check(&self) -> Result<()> {
-        require(self.spend.values().all(|&spend| spend >= 0.0), "budget.spend", "0 or more for every channel")?;
+        let payable = |amount: &f64| (0.0..=LARGEST_SPEND).contains(amount);
+        require(self.spend.values().all(payable), "budget.spend", "between 0 and 1e15 for every channel")?;
         require(self.elasticity > 0.0 && self.elasticity < 1.0, "budget.elasticity", "above 0 and below 1")?;
         require((0.0..=1.0).contains(&self.max_change), "budget.max_change", "between 0 and 1")?;
-        require(self.total.is_none_or(|total| total > 0.0), "budget.total", "above 0")
+        require(
+            self.total.is_none_or(|total| total > 0.0 && payable(&total)),
+            "budget.total",
+            "above 0 and at most 1e15",
+        )
     }
 }

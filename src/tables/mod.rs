@@ -1,1 +1,197 @@
-//! The report as tables.
+//! The tables of a report, as typed cells: the page sorts and formats them, and exports keep their full precision.
+
+mod budget;
+mod credit;
+pub mod csv;
+mod journeys;
+mod quality;
+
+pub use budget::*;
+pub use credit::*;
+pub use journeys::*;
+pub use quality::*;
+
+use crate::chart::Colour;
+use crate::locale::{Format, Locale};
+use crate::report::Report;
+use std::cmp::Ordering;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub title: String,
+    /// What the reader should know about the whole table, or nothing.
+    pub note: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+    /// Totals and the like, which stay last however the rows are sorted.
+    pub footer: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub title: String,
+    /// The term in one sentence, or nothing.
+    pub hint: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    Text(String),
+    /// A channel or a model, with the colour that it has in charts.
+    Named(String, Colour),
+    Number(f64, Format),
+    Range([f64; 2], Format),
+}
+
+impl Column {
+    pub fn new(title: &str, hint: &'static str) -> Self {
+        Self { title: title.to_owned(), hint }
+    }
+}
+
+impl Cell {
+    pub fn text(&self, locale: &Locale) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Text(text) | Self::Named(text, _) => text.clone(),
+            Self::Number(number, format) => locale.format(*number, *format),
+            Self::Range([low, high], format) => {
+                format!("{} – {}", locale.format(*low, *format), locale.format(*high, *format))
+            }
+        }
+    }
+
+    pub fn colour(&self) -> Option<Colour> {
+        if let Self::Named(_, colour) = self { Some(*colour) } else { None }
+    }
+
+    /// Numbers by size, and text by the alphabet whatever its case. An empty cell is the least.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let by_size = self.size().partial_cmp(&other.size()).unwrap_or(Ordering::Equal);
+        by_size.then_with(|| self.letters().cmp(other.letters()))
+    }
+
+    fn size(&self) -> Option<f64> {
+        match self {
+            Self::Number(number, _) | Self::Range([number, _], _) => Some(*number),
+            _ => None,
+        }
+    }
+
+    fn letters(&self) -> impl Iterator<Item = char> {
+        let text = if let Self::Text(text) | Self::Named(text, _) = self { text.as_str() } else { "" };
+        text.chars().flat_map(char::to_lowercase)
+    }
+
+    pub(crate) fn label(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+
+    pub(crate) fn number(number: Option<f64>, format: Format) -> Self {
+        number.filter(|number| number.is_finite()).map_or(Self::Empty, |number| Self::Number(number, format))
+    }
+
+    pub(crate) fn range(range: Option<[f64; 2]>, format: Format) -> Self {
+        range.filter(|[low, high]| (high - low).is_finite()).map_or(Self::Empty, |range| Self::Range(range, format))
+    }
+
+    fn count(count: f64) -> Self {
+        Self::Number(count, Format::Decimal(if count.fract() == 0.0 || count >= 1000.0 { 0 } else { 1 }))
+    }
+
+    fn share(part: f64, whole: f64) -> Self {
+        Self::number(Some(part / whole), Format::Percent(1))
+    }
+
+    fn change(from: f64, to: f64) -> Self {
+        Self::number(Some(to / from - 1.0), Format::Change)
+    }
+
+    fn channel(report: &Report, name: &str) -> Self {
+        Self::Named(name.to_owned(), Colour::channel(report, name))
+    }
+}
+
+impl Table {
+    pub(crate) fn new(title: &str, columns: &[(&str, &'static str)]) -> Self {
+        let columns = columns.iter().map(|&(title, hint)| Column::new(title, hint)).collect();
+        Self { title: title.to_owned(), columns, ..Self::default() }
+    }
+
+    /// Empty cells come last in either direction, and ties keep their order.
+    pub fn sort(&mut self, column: usize, descending: bool) {
+        let cells: Vec<_> = self.rows.iter().map(|row| &row[column]).collect();
+        let order = ordered(cells.len(), &|a, b| {
+            let order = if descending { cells[b].compare(cells[a]) } else { cells[a].compare(cells[b]) };
+            (*cells[a] == Cell::Empty).cmp(&(*cells[b] == Cell::Empty)).then(order)
+        });
+        self.rows = order.into_iter().map(|row| std::mem::take(&mut self.rows[row])).collect();
+    }
+
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.all_rows().any(|row| row[column].size().is_some())
+    }
+
+    pub fn all_rows(&self) -> impl Iterator<Item = &Vec<Cell>> {
+        self.rows.iter().chain(&self.footer)
+    }
+
+    /// The same table with a column for each end of a range, as files need it.
+    #[must_use]
+    pub fn with_ranges_split(&self) -> Self {
+        let mut table = self.clone();
+        for column in (0..self.columns.len()).rev() {
+            if !self.all_rows().any(|row| matches!(row[column], Cell::Range(..))) {
+                continue;
+            }
+            let Column { title, hint } = &self.columns[column];
+            table.columns[column].title = format!("{title}, low");
+            table.columns.insert(column + 1, Column::new(&format!("{title}, high"), hint));
+            for row in table.rows.iter_mut().chain(&mut table.footer) {
+                row.insert(column + 1, Cell::Empty);
+                if let Cell::Range([low, high], format) = row[column] {
+                    (row[column], row[column + 1]) = (Cell::Number(low, format), Cell::Number(high, format));
+                }
+            }
+        }
+        table
+    }
+
+    /// Fills short rows, and drops the columns that the data had nothing for.
+    pub(crate) fn tidied(mut self) -> Self {
+        let width = self.columns.len();
+        self.rows.iter_mut().chain(&mut self.footer).for_each(|row| row.resize(width, Cell::Empty));
+        for column in (1..width).rev() {
+            if self.all_rows().all(|row| row[column] == Cell::Empty) {
+                self.columns.remove(column);
+                self.rows.iter_mut().chain(&mut self.footer).for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
+    fn largest_first(mut self, column: usize) -> Self {
+        self.sort(column, true);
+        self.tidied()
+    }
+}
+
+/// The numbers below `count`, sorted stably. Each use of a sort adds kilobytes to the page, so all share this one.
+pub(crate) fn ordered(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    order
+}
+
+/// Text for a place that cannot take control characters, such as a terminal or XML.
+pub(crate) fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let unfit = |c: char| c.is_control() || reorders(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|c| if unfit(c) { ' ' } else { c }).collect()
+}
+
+/// Text for HTML or SVG, between tags or in a quoted attribute.
+pub(crate) fn escape_markup(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,14 @@
+//! One function per chart of a report.
+
+mod bars;
+mod chain;
+mod curves;
+
+pub use bars::*;
+pub use chain::*;
+pub use curves::*;
+
+/// Joins the sentences of a caption, some of which may be empty.
+fn sentences(parts: &[&str]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" ")
+}

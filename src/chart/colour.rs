@@ -1,0 +1,63 @@
+//! The colours of channels and models, and those of the theme around them.
+
+use crate::report::Report;
+use std::fmt;
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub u8, pub u8, pub u8);
+
+/// The first six are Okabe and Ito's, which colour-blind readers can tell apart. All show on light and on dark.
+const SERIES: [u32; 12] = [
+    0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x9467d8, 0xc9c04a, 0xa96b59, 0x7fd1c7, 0xb0306c,
+    0x66802b,
+];
+
+impl Colour {
+    /// For what is no channel or model: a baseline, a remainder, a line of chance.
+    pub const NEUTRAL: Self = Self::hex(0x98a1ad);
+    /// For a yardstick that must stand apart from `NEUTRAL`.
+    pub const REFERENCE: Self = Self::hex(0x687180);
+
+    const fn hex(rgb: u32) -> Self {
+        Self((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
+    }
+
+    pub fn series(index: usize) -> Self {
+        Self::hex(SERIES[index % SERIES.len()])
+    }
+
+    pub fn channel(report: &Report, name: &str) -> Self {
+        report.data.channels.iter().position(|channel| channel == name).map_or(Self::NEUTRAL, Self::series)
+    }
+
+    pub fn model(report: &Report, name: &str) -> Self {
+        report.models.get(name).map_or(Self::NEUTRAL, |model| Self::series(model.rank))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub text: Colour,
+    pub muted: Colour,
+    pub grid: Colour,
+    pub surface: Colour,
+    pub accent: Colour,
+}
+
+impl Theme {
+    /// For files, which end up on slides and paper whatever the page looks like.
+    pub const PAPER: Self = Self {
+        text: Colour::hex(0x1a2230),
+        muted: Colour::hex(0x586274),
+        grid: Colour::hex(0xe1e5eb),
+        surface: Colour::hex(0xffffff),
+        accent: Colour::hex(0x0b62a8),
+    };
+}

@@ -1,0 +1,37 @@
+//! The kinds of plot, each laid out for the width at hand.
+
+mod axis;
+mod bars;
+mod columns;
+mod curves;
+mod graph;
+mod heat;
+
+pub(super) use bars::{Bar, BarRow, Bars};
+pub(super) use curves::{Curve, Curves};
+pub(super) use graph::{Edge, Graph, Vertex};
+pub(super) use heat::{Heat, HeatCell};
+
+use super::scene::Sketch;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Plot {
+    Bars(Bars),
+    /// Upright bars, where their labels leave room for that.
+    Columns(Bars),
+    Curves(Curves),
+    Graph(Graph),
+    Heat(Heat),
+}
+
+impl Plot {
+    pub fn draw(&self, sketch: &mut Sketch) {
+        match self {
+            Self::Bars(bars) => bars.draw(sketch),
+            Self::Columns(bars) => columns::draw(bars, sketch),
+            Self::Curves(curves) => curves.draw(sketch),
+            Self::Graph(graph) => graph.draw(sketch),
+            Self::Heat(heat) => heat.draw(sketch),
+        }
+    }
+}
