@@ -8,11 +8,13 @@ pub(super) mod graph;
 mod lanes;
 pub(super) mod pairs;
 mod series;
+pub(super) mod trials;
 pub(super) mod walk;
 mod windows;
 
 use super::rules::require_order;
 use super::{Credit, Entry, Fit, Model, Study, Unavailable};
+use crate::holdout::Folds;
 use crate::journeys::Weights;
 use crate::report::{self, Amount, ModelResult, OrderTrial};
 use crate::settings::AutoOr;
@@ -41,6 +43,7 @@ struct Markov {
     windows: Windows,
     method: Method,
     trials: Vec<OrderTrial>,
+    note: Option<String>,
     endings: OnceLock<Endings>,
     /// Under the journeys' own weights.
     losses: OnceLock<Solution<Amount>>,
@@ -57,10 +60,7 @@ struct MarkovFit<'a> {
 
 fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
     require_order(&study.journeys)?;
-    let (order, trials) = match study.settings.markov.order {
-        AutoOr::Fixed(order) => (order, Vec::new()),
-        AutoOr::Auto => (1, Vec::new()),
-    };
+    let (order, trials, note) = choose_order(study);
     let (windows, graph) = Windows::with_graph(&study.journeys, order)?;
     let method = Method::of(&graph, &windows);
     if method.work > MOST_WORK {
@@ -71,7 +71,20 @@ fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
         )));
     }
     let (endings, losses, earnings) = Default::default();
-    Ok(Box::new(Markov { graph, windows, method, trials, endings, losses, earnings }))
+    Ok(Box::new(Markov { graph, windows, method, trials, note, endings, losses, earnings }))
+}
+
+fn choose_order(study: &Study) -> (u8, Vec<OrderTrial>, Option<String>) {
+    if let AutoOr::Fixed(order) = study.settings.markov.order {
+        return (order, Vec::new(), None);
+    }
+    match Folds::shared(study) {
+        Ok(folds) => {
+            let trials = trials::try_orders(&study.journeys, &folds);
+            (trials::simplest_good_order(&trials), trials, None)
+        }
+        Err(reason) => (1, Vec::new(), Some(format!("Order 1 is used, since orders could not be compared. {reason}"))),
+    }
 }
 
 impl Model for Markov {
@@ -149,6 +162,7 @@ impl Fit for MarkovFit<'_> {
         }
         let orders = self.model.trials.clone();
         result.chain = Some(report::Chain { orders, ..describe::chain(self.chain(), &losses.values) });
+        result.notes.extend(self.model.note.clone());
         if self.chain().flows.ends.total_nulls() == 0.0 {
             result.notes.push(CONVERTERS_ONLY.into());
         }
