@@ -82,6 +82,14 @@ impl Folds {
     }
 }
 
+/// Each user's journeys, given `Journeys::users`.
+pub(crate) fn user_spans(users: &[u64]) -> impl Iterator<Item = Range<usize>> {
+    users.chunk_by(|left, right| left == right).scan(0, |end, journeys| {
+        *end += journeys.len();
+        Some(*end - journeys.len()..*end)
+    })
+}
+
 fn fold_count(converting: u64, others: u64) -> Result<usize, String> {
     match (converting, others) {
         (_, 0) => Err("Testing a model needs journeys that did not convert, and this data has none.".into()),
@@ -92,23 +100,17 @@ fn fold_count(converting: u64, others: u64) -> Result<usize, String> {
 }
 
 fn deal_users(users: &[u64], weights: &Weights, random: &mut Random) -> Result<Vec<Vec<Part>>, String> {
-    let spans = || {
-        users.chunk_by(|left, right| left == right).scan(0, |end, journeys| {
-            *end += journeys.len();
-            Some(*end - journeys.len()..*end)
-        })
-    };
     // Users with both outcomes are dealt between the other two kinds, so that each outcome goes round the folds evenly.
     let stratum = |span: Range<usize>| {
         let has = |counts: &[f64]| counts[span.clone()].iter().any(|&count| count > 0.0);
         if has(&weights.conversions) { usize::from(has(&weights.nulls)) } else { 2 }
     };
     let mut sizes = [0; 3];
-    spans().for_each(|span| sizes[stratum(span)] += 1);
+    user_spans(users).for_each(|span| sizes[stratum(span)] += 1);
     let count = fold_count(sizes[0] + sizes[1], sizes[1] + sizes[2])?;
     let mut urns = [0, 1, 2].map(|stratum| Urn::new(sizes[stratum], count, sizes[..stratum].iter().sum()));
     let mut folds: Vec<Vec<Part>> = (0..count).map(|_| Vec::with_capacity(users.len() / count * 21 / 20)).collect();
-    for span in spans() {
+    for span in user_spans(users) {
         folds[urns[stratum(span.clone())].draw(random)].extend(span.map(|journey| Part {
             journey: journey as u32,
             conversions: weights.conversions[journey],

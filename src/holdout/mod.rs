@@ -7,3 +7,4 @@ mod urn;
 
 pub use folds::{FOLDS, Folds};
 pub use ranking::{average_precision, scores};
+pub(crate) use {folds::user_spans, urn::share_of_draws};

@@ -4,8 +4,9 @@ use super::solver::{Position, Step};
 use super::{Restraint, add_scaled, difference, dot};
 use nalgebra::{DMatrix, DVector};
 
-/// Added to the diagonal, relative to it, so that identical columns share a coefficient equally.
-const DAMPING: f64 = 1e-10;
+/// Added to the coefficients' diagonal, relative to it, so that without a penalty identical columns share a
+/// coefficient equally, and a constant column leaves everything to the intercept.
+const DAMPING: f64 = 1e-8;
 
 /// The second derivatives of the loss, without the penalties.
 #[derive(Clone, Debug)]
@@ -88,7 +89,8 @@ impl Hessian {
         let floor = self.entries[self.entries.len() - 1] * 1e-20;
         let matrix = DMatrix::from_fn(free.len(), free.len(), |row, column| {
             let entry = self.line(free[column])[free[row]];
-            if row == column { entry * (1.0 + DAMPING) + floor + restraints[free[row]].l2 } else { entry }
+            let is_damped = row == column && free[row] + 1 < self.size;
+            if is_damped { entry * (1.0 + DAMPING) + floor + restraints[free[row]].l2 } else { entry }
         });
         let downhill = DVector::from_iterator(free.len(), free.iter().map(|&index| -slope(index)));
         let mut direction = vec![0.0; self.size];

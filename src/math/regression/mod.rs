@@ -71,6 +71,12 @@ impl Problem<'_> {
     pub fn refit(&self, start: &Solution) -> Solution {
         solver::minimise(self, Some(start), Precision::Statistical)
     }
+
+    /// How well a solution, found on these or other weights, explains these.
+    pub fn log_likelihood(&self, solution: &Solution) -> f64 {
+        let point = [&solution.coefficients[..], &[solution.intercept]].concat();
+        -pass::Sample::of(self).pass(&point, pass::Curvature::None).loss
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,170 @@
+//! What the fitted regression answers.
+
+use super::Logistic;
+use super::counts::Counts;
+use super::credit::{Rule, Splitter, Tally};
+use crate::journeys::Weights;
+use crate::math::regression::{Solution, sigmoid};
+use crate::models::{Credit, Fit, Unavailable};
+use crate::report::{Amount, Coefficient, ModelResult, Regression};
+use crate::settings::Unit;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+/// An even split of more than this share of conversions is worth a note.
+const NOTABLE_EVEN_SPLIT: f64 = 0.1;
+
+pub(super) struct Fitted<'a, R> {
+    model: &'a Logistic<R>,
+    counts: &'a Counts,
+    weights: &'a Weights,
+    /// Borrowed where the weights are those of all the data.
+    solution: Cow<'a, Solution>,
+    journey_shift: OnceCell<f64>,
+}
+
+impl<'a, R: Rule> Fitted<'a, R> {
+    pub fn new(model: &'a Logistic<R>, weights: &'a Weights) -> Result<Self, Unavailable> {
+        let (estimator, counts) = (&model.estimator, &model.estimator.counts);
+        let solution = match *weights == counts.journeys.weights {
+            true => Cow::Borrowed(&estimator.solution),
+            false => Cow::Owned(estimator.refit(weights)?),
+        };
+        Ok(Self { model, counts, weights, solution, journey_shift: OnceCell::new() })
+    }
+
+    fn tally(&self) -> Tally {
+        match self.solution {
+            Cow::Borrowed(_) => self.model.tally.clone(),
+            Cow::Owned(_) => Tally::new(self.counts, &self.solution, &self.model.rule, self.weights),
+        }
+    }
+
+    /// What turns the log-odds of a user into those of a journey: it makes the expected conversions match the real ones.
+    fn journey_shift(&self) -> f64 {
+        if self.model.estimator.unit() != Unit::User {
+            return 0.0;
+        }
+        let rows = &self.counts.rows;
+        let mut sizes = vec![0.0; rows.len()];
+        for (journey, (conversions, nulls)) in self.weights.conversions.iter().zip(&self.weights.nulls).enumerate() {
+            sizes[self.counts.row_of(journey)] += conversions + nulls;
+        }
+        let log_odds: Vec<f64> = (0..rows.len()).map(|row| self.solution.log_odds(rows.row(row))).collect();
+        let (conversions, nulls) = (self.weights.total_conversions(), self.weights.total_nulls());
+        (0..6).fold(0.0, |shift, _| {
+            let expected = |sign: f64| -> f64 {
+                sizes.iter().zip(&log_odds).map(|(size, log_odds)| size * sigmoid(sign * (log_odds + shift))).sum()
+            };
+            shift + libm::log(conversions / expected(1.0)) - libm::log(nulls / expected(-1.0))
+        })
+    }
+
+    fn regression(&self, tally: &Tally) -> Regression {
+        let Counts { journeys, columns, .. } = self.counts;
+        let coefficient = |(column, &coefficient): (usize, &f64)| Coefficient {
+            channel: journeys.channels[columns.channel(column)].clone(),
+            interaction: columns.type_name(journeys, column).map(str::to_owned),
+            coefficient,
+            odds_ratio: libm::exp(coefficient).min(f64::MAX),
+            spread: None,
+            conversions: tally.features[column].conversions,
+            value: tally.features[column].value,
+        };
+        Regression {
+            c: self.model.estimator.c,
+            unit: self.model.estimator.unit(),
+            converged: self.solution.converged,
+            intercept: self.solution.intercept,
+            coefficients: self.solution.coefficients.iter().enumerate().map(coefficient).collect(),
+            even_split: tally.even_split,
+        }
+    }
+
+    fn notes(&self, tally: &Tally) -> Vec<String> {
+        let unconverged = (!self.solution.converged).then(|| {
+            "The fit did not converge, usually because a channel's journeys all converted, or none did. \
+             Its coefficients are not to be trusted: choose the L2 penalty with a lower C."
+                .to_owned()
+        });
+        let by_user = (self.model.estimator.unit() == Unit::User).then(|| {
+            "Fitted on all of each user's touches, those after a conversion included. \
+             Only the touches before a conversion get credit for it."
+                .to_owned()
+        });
+        let even = (tally.even_split > NOTABLE_EVEN_SPLIT && self.model.gives_credit()).then(|| {
+            format!(
+                "For {:.0}% of conversions no channel in the journey raises the odds, so those are split by touch count.",
+                100.0 * tally.even_split
+            )
+        });
+        [unconverged, by_user, even].into_iter().flatten().collect()
+    }
+}
+
+impl<R: Rule> Fit for Fitted<'_, R> {
+    fn credit(&self) -> Result<Credit, Unavailable> {
+        if !self.model.gives_credit() {
+            return Err(Unavailable(format!(
+                "No channel raises the odds of converting in {:.0}% of the journeys that converted, so this model has \
+                 nothing to base credit on.",
+                100.0 * self.model.tally.even_split
+            )));
+        }
+        let mut channels = vec![Amount::default(); self.counts.journeys.channels.len()];
+        for (column, amount) in self.tally().features.iter().enumerate() {
+            let channel = &mut channels[self.counts.columns.channel(column)];
+            channel.conversions += amount.conversions;
+            channel.value += amount.value;
+        }
+        Ok(Credit { channels, baseline: None })
+    }
+
+    /// Even where users were fitted, this reads the journey's own touches only: that others follow gives the outcome away.
+    fn predict(&self, journey: usize) -> Option<f64> {
+        R::SHOWS_REGRESSION.then(|| {
+            let log_odds = self.solution.log_odds(self.counts.rows.row(self.counts.row_of(journey)));
+            sigmoid(log_odds + self.journey_shift.get_or_init(|| self.journey_shift()))
+        })
+    }
+
+    fn split(&self, journey: usize, shares: &mut [f64]) -> bool {
+        let Counts { journeys, columns, rows, .. } = self.counts;
+        let row = self.counts.row_of(journey);
+        let mut splitter = Splitter::new(self.counts, &self.solution, &self.model.rule);
+        splitter.split(row);
+        let cells = rows.row(row);
+        for (share, touch) in shares.iter_mut().zip(journeys.span(journey)) {
+            let place = cells.partition_point(|cell| cell.column < columns.of_touch(journeys, touch));
+            *share = splitter.shares[place] / f64::from(cells[place].value);
+        }
+        self.model.gives_credit()
+    }
+
+    fn lost_without(&self, removed: &[bool]) -> Option<Amount> {
+        if !R::SHOWS_REGRESSION || !self.model.gives_credit() {
+            return None;
+        }
+        let mut lost = Amount::default();
+        for (row, amount) in self.counts.converting(self.weights) {
+            let cells = self.counts.rows.row(row);
+            let gone = cells.iter().filter(|cell| removed[self.counts.columns.channel(cell.column as usize)]);
+            let effect: f64 = gone.map(|cell| cell.times(&self.solution.coefficients)).sum();
+            let log_odds = self.solution.log_odds(cells);
+            let share = (1.0 - sigmoid(log_odds - effect) / sigmoid(log_odds)).max(0.0);
+            lost.conversions += share * amount.conversions;
+            lost.value += share * amount.value;
+        }
+        Some(lost)
+    }
+
+    fn coefficients(&self) -> &[f64] {
+        &self.solution.coefficients
+    }
+
+    fn describe(&self, result: &mut ModelResult) {
+        let tally = self.tally();
+        result.notes.extend(self.notes(&tally));
+        result.regression = R::SHOWS_REGRESSION.then(|| self.regression(&tally));
+    }
+}
