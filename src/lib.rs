@@ -22,6 +22,8 @@ pub mod holdout;
 #[cfg(feature = "engine")]
 pub mod input;
 #[cfg(feature = "engine")]
+pub mod intervals;
+#[cfg(feature = "engine")]
 pub mod journeys;
 #[cfg(feature = "engine")]
 pub mod math;
@@ -30,11 +32,17 @@ pub mod models;
 #[cfg(feature = "engine")]
 pub mod parallel;
 #[cfg(feature = "engine")]
+pub mod session;
+#[cfg(feature = "engine")]
 pub mod simulate;
 #[cfg(feature = "engine")]
 pub mod validation;
 
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(feature = "page")]
 pub mod ui;
+#[cfg(feature = "worker")]
+pub mod worker;
 
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};

@@ -41,6 +41,15 @@ pub struct Progress {
 pub struct Loaded {
     pub preview: Preview,
     pub data: Result<DataSummary, Error>,
+    /// Every model that there is, in order, since the page is built without them.
+    pub models: Vec<ModelInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    pub name: String,
+    pub title: String,
+    pub description: String,
 }
 
 /// News during a long request.

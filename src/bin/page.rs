@@ -1,1 +1,5 @@
+//! The page's wasm module. Its entry points are the exports of `pathcredit::ui::element`.
+
+use pathcredit as _;
+
 fn main() {}

@@ -1,1 +1,5 @@
+//! The worker's wasm module. Its entry points are the exports of `pathcredit::worker`.
+
+use pathcredit as _;
+
 fn main() {}

@@ -20,6 +20,12 @@ use crate::report::{Amount, ModelResult};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unavailable(pub String);
 
+impl From<Unavailable> for crate::Error {
+    fn from(Unavailable(reason): Unavailable) -> Self {
+        Self::settings(reason)
+    }
+}
+
 /// One line of the list of models.
 pub struct Entry {
     pub name: &'static str,

@@ -1,6 +1,6 @@
 //! Journeys and settings, with whatever has been worked out from them so far.
 
-use super::{MODELS, Model, Unavailable};
+use super::{Fit, MODELS, Model, Unavailable};
 use crate::journeys::Journeys;
 use crate::settings::Settings;
 use std::any::{Any, TypeId};
@@ -26,6 +26,11 @@ impl Study {
         let index = MODELS.iter().position(|entry| entry.name == name);
         let index = index.ok_or_else(|| Unavailable(format!("There is no model called {name}.")))?;
         self.models[index].get_or_init(|| (MODELS[index].prepare)(self)).as_deref().map_err(Clone::clone)
+    }
+
+    /// The model of that name, fitted to all the journeys.
+    pub fn fit(&self, name: &str) -> Result<Box<dyn Fit + '_>, Unavailable> {
+        self.model(name)?.fit(&self.journeys.weights)
     }
 
     /// The one value of type `T` that all models share, such as the folds. `make` runs on first use.

@@ -151,6 +151,15 @@ impl Amount {
     }
 }
 
+impl std::iter::Sum for Amount {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::default(), |sum, amount| Self {
+            conversions: sum.conversions + amount.conversions,
+            value: sum.value + amount.value,
+        })
+    }
+}
+
 impl ChannelCredit {
     pub fn of(&self, metric: Metric) -> f64 {
         Amount { conversions: self.conversions, value: self.value }.of(metric)

@@ -126,6 +126,18 @@ impl Settings {
     }
 }
 
+impl Segment {
+    pub fn narrow(&self, rules: &Rules) -> Rules {
+        Rules {
+            // Dates are written year first, so they sort as text.
+            from: self.from.clone().max(rules.from.clone()),
+            to: self.to.iter().chain(&rules.to).min().cloned(),
+            filters: [&rules.filters[..], &self.filters[..]].concat(),
+            ..rules.clone()
+        }
+    }
+}
+
 fn require(holds: bool, key: &str, expected: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::settings(format!("The setting {key} must be {expected}."))) }
 }

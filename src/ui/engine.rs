@@ -1,4 +1,4 @@
-//! The engine as the page sees it: typed requests to the pool of workers in `www/pool.js`.
+//! The engine as the page sees it: typed requests to the pool of workers in `www/element/pool.js`.
 
 use crate::protocol::{ConversionChoice, Document, Explanation, Loaded, Request, Sample, Update};
 use crate::report::{Report, SegmentResult, WhatIf};

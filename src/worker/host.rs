@@ -1,0 +1,123 @@
+//! The page, as the engine in the lead worker sees it: it reads the files and hands out the jobs.
+
+use super::{STUDY, buffer, from_json, garbled, pack, to_json, unpack};
+use crate::Result;
+use crate::analysis::{Outcome, Runner, Task};
+use crate::input::{FileInfo, ParseJob, Parsed, Source, Text};
+use crate::models::Study;
+use crate::protocol::{Progress, Stage, Update};
+use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use serde::Deserialize;
+use std::ops::Range;
+use std::sync::Arc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+/// With fewer tasks, copying the journeys to a helper takes longer than doing without it.
+const TASKS_PER_HELPER: usize = 3;
+/// The most touches that all the helpers' copies may hold together, which bounds their memory.
+const COPIED_TOUCHES: usize = 24_000_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Its methods are the services of `www/element/pool.js`.
+    pub type Page;
+    #[wasm_bindgen(method)]
+    fn call(this: &Page, method: &str, args: Array) -> Promise;
+    /// Like `call`, with no answer.
+    #[wasm_bindgen(method)]
+    fn tell(this: &Page, method: &str, args: Array);
+}
+
+pub(super) struct Host {
+    page: Page,
+    files: Vec<FileInfo>,
+    workers: usize,
+}
+
+impl Host {
+    pub(super) fn new(page: Page, files: JsValue, workers: usize) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct File {
+            name: String,
+            size: u64,
+        }
+        let files: Vec<File> = serde_wasm_bindgen::from_value(files).map_err(garbled)?;
+        Ok(Self {
+            page,
+            files: files.into_iter().map(|File { name, size }| FileInfo { name, size }).collect(),
+            workers,
+        })
+    }
+
+    /// Adds to the file that the request returns.
+    pub(super) async fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.call("write", &[buffer(bytes).into()]).await.map(drop)
+    }
+
+    async fn call(&self, method: &str, args: &[JsValue]) -> Result<JsValue> {
+        Ok(JsFuture::from(self.page.call(method, args.iter().collect())).await?)
+    }
+}
+
+impl Source for Host {
+    fn files(&self) -> &[FileInfo] {
+        &self.files
+    }
+
+    fn workers(&self) -> usize {
+        self.workers
+    }
+
+    async fn read(&self, file: usize, range: Range<u64>) -> Result<Vec<u8>> {
+        Ok(take_bytes(&self.call("read", &slice(file, range)).await?))
+    }
+
+    async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed> {
+        let job = JsValue::from(pack(&job)?);
+        let parsed = match text {
+            Text::Slice { file, range } => self.call("parseSlice", &[&[job][..], &slice(file, range)].concat()).await?,
+            Text::Bytes(bytes) => self.call("parseBytes", &[job, buffer(&bytes).into()]).await?,
+        };
+        unpack(&take_bytes(&parsed))
+    }
+
+    fn progress(&self, fraction: f64) {
+        if let Ok(json) = to_json(&Update::Progress(Progress { stage: Stage::Reading, fraction })) {
+            self.page.tell("update", Array::of1(&json.into()));
+        }
+    }
+}
+
+impl Runner for Host {
+    async fn begin(&self, study: &Arc<Study>, tasks: usize) -> Result<()> {
+        STUDY.set(Some(study.clone()));
+        let room = COPIED_TOUCHES / study.journeys.touches.len().max(1);
+        let copies = (self.workers - 1).min(tasks / TASKS_PER_HELPER).min(room);
+        let journeys = if copies > 0 { pack(&*study.journeys)? } else { buffer(&[]) };
+        self.call("share", &[journeys.into(), to_json(&study.settings)?.into(), copies.into()]).await.map(drop)
+    }
+
+    async fn run(&self, _study: &Arc<Study>, task: &Task) -> Result<Outcome> {
+        let args = [to_json(task)?.into(), (task.stage() as u8).into(), task.topic().into()];
+        from_json(&self.call("compute", &args).await?.as_string().unwrap_or_default())
+    }
+
+    async fn update(&self, update: Update) -> Result<()> {
+        self.call("update", &[to_json(&update)?.into()]).await.map(drop)
+    }
+}
+
+/// Offsets go as plain numbers, which hold any file's size exactly.
+fn slice(file: usize, range: Range<u64>) -> [JsValue; 3] {
+    [file.into(), (range.start as f64).into(), (range.end as f64).into()]
+}
+
+/// Copies a buffer into wasm and frees it, where the browser can, without waiting for the collector.
+fn take_bytes(buffer: &JsValue) -> Vec<u8> {
+    let bytes = Uint8Array::new(buffer).to_vec();
+    if let Ok(transfer) = Reflect::get(buffer, &"transfer".into()).and_then(JsValue::dyn_into::<Function>) {
+        drop(transfer.call1(buffer, &0.into()));
+    }
+    bytes
+}

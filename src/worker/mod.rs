@@ -1,0 +1,130 @@
+//! What a Web Worker can do. The lead worker holds the session and answers requests; every worker takes jobs.
+
+mod host;
+
+use crate::analysis::{self, Runner, Task};
+use crate::export::{self, ConversionCredit};
+use crate::input::ParseJob;
+use crate::locale::Locale;
+use crate::models::Study;
+use crate::protocol::{Progress, Request, Stage, Update};
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::{Error, Result, simulate};
+use host::{Host, Page};
+use js_sys::{ArrayBuffer, Function, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static SESSION: Rc<Session> = Rc::default();
+    /// What `compute` works on.
+    static STUDY: RefCell<Option<Arc<Study>>> = const { RefCell::new(None) };
+    static ON_PANIC: RefCell<Option<Function>> = const { RefCell::new(None) };
+}
+
+/// A panic ends in a trap that says nothing, so its message is handed over first.
+#[wasm_bindgen(js_name = onPanic)]
+pub fn on_panic(tell: Function) {
+    ON_PANIC.set(Some(tell));
+    std::panic::set_hook(Box::new(|panic| {
+        ON_PANIC.take().map(|tell| tell.call1(&JsValue::NULL, &panic.to_string().into()));
+    }));
+}
+
+#[wasm_bindgen]
+pub async fn answer(request: String, files: JsValue, workers: usize, page: Page) -> Result<String> {
+    let host = Host::new(page, files, workers)?;
+    let session = SESSION.with(Rc::clone);
+    match from_json(&request)? {
+        Request::Load(settings) => {
+            // The last run's journeys would otherwise stay in memory beside the new ones.
+            STUDY.set(None);
+            to_json(&session.load(&host, &settings).await?)
+        }
+        Request::Run(settings) => {
+            STUDY.set(None);
+            to_json(&session.run(&host, &settings).await?)
+        }
+        Request::WhatIf(settings) => {
+            to_json(&analysis::what_if(&*session.study(&host, &settings).await?, &settings.remove)?)
+        }
+        Request::Compare(settings) => to_json(&session.compare(&host, &settings).await?),
+        Request::Explain(settings, choice) => {
+            to_json(&analysis::explain(&*session.study(&host, &settings).await?, &choice)?)
+        }
+        Request::CreditPerConversion(settings, model) => {
+            write_conversions(&host, &*session.study(&host, &settings).await?, &model).await?;
+            Ok(String::new())
+        }
+        Request::Document(report, document) => {
+            host.write(&export::document(&report, document, &Locale::of(&report.data))?).await?;
+            Ok(String::new())
+        }
+        Request::Sample(sample) => {
+            let (names, contents): (Vec<_>, Vec<_>) = simulate::sample(sample).into_iter().unzip();
+            for bytes in contents {
+                host.write(&bytes).await?;
+            }
+            to_json(&names)
+        }
+    }
+}
+
+#[wasm_bindgen]
+pub fn parse(job: &[u8], text: &[u8]) -> Result<ArrayBuffer> {
+    pack(&unpack::<ParseJob>(job)?.run(text))
+}
+
+/// Makes a helper ready for `compute`.
+#[wasm_bindgen]
+pub fn adopt(journeys: &[u8], settings: &str) -> Result<()> {
+    STUDY.set(None);
+    STUDY.set(Some(Arc::new(Study::new(Arc::new(unpack(journeys)?), Settings::from_json(settings)?))));
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub fn compute(task: &str) -> Result<String> {
+    let study = STUDY.with_borrow(Clone::clone).ok_or_else(Error::cancelled)?;
+    to_json(&from_json::<Task>(task)?.run(&study))
+}
+
+async fn write_conversions(host: &Host, study: &Study, model: &str) -> Result<()> {
+    let fit = study.fit(model)?;
+    let mut chunks = ConversionCredit::new(&study.journeys, &*fit)?;
+    while let Some(chunk) = chunks.next() {
+        host.write(&chunk).await?;
+        host.update(Update::Progress(Progress { stage: Stage::Export, fraction: chunks.progress() })).await?;
+    }
+    Ok(())
+}
+
+fn garbled(error: impl std::fmt::Display) -> Error {
+    Error::platform(format!("A message between the page and a worker was garbled: {error}."))
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(garbled)
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(garbled)
+}
+
+/// Bulk data crosses between workers as one buffer, which is moved and not copied.
+fn pack(value: &impl Serialize) -> Result<ArrayBuffer> {
+    Ok(buffer(&postcard::to_allocvec(value).map_err(garbled)?))
+}
+
+fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(garbled)
+}
+
+fn buffer(bytes: &[u8]) -> ArrayBuffer {
+    Uint8Array::from(bytes).buffer()
+}
