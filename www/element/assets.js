@@ -1,0 +1,53 @@
+// Loads and compiles the app's own files, once for all elements on the page.
+
+import { connect } from "./channel.js";
+import { assetMissing, wasmRefused } from "./faults.js";
+import initPage from "./page.js";
+import { fetchAsset } from "./sources.js";
+import { workerMain } from "./worker-main.js";
+
+/**
+ * Remembers a success, and lets a failure be tried again.
+ * @template T
+ * @param {() => Promise<T>} make
+ * @returns {() => Promise<T>}
+ */
+function once(make) {
+  /** @type {Promise<T> | undefined} */
+  let made;
+  return () => {
+    made ??= make().catch((fault) => {
+      made = undefined;
+      throw fault;
+    });
+    return made;
+  };
+}
+
+/** @param {import("./sources.js").AssetName} name */
+async function download(name) {
+  try {
+    const response = await fetchAsset(name);
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return await response.arrayBuffer();
+  } catch (reason) {
+    throw assetMissing(name, reason);
+  }
+}
+
+/**
+ * Compiles from bytes and not from the response, so the type that a server gives the file does not matter.
+ * @param {import("./sources.js").AssetName} name
+ */
+async function compile(name) {
+  return WebAssembly.compile(await download(name)).catch((reason) => Promise.reject(wasmRefused(name, reason)));
+}
+
+export const loadPage = once(async () => initPage({ module_or_path: await compile("page_bg.wasm") }));
+
+/** A worker started from a blob is bound by the page's content security policy; one loaded from a URL is not. */
+export const loadWorker = once(async () => {
+  const [glue, module] = await Promise.all([download("worker.js"), compile("worker_bg.wasm")]);
+  const script = new Blob([glue, `\n;(${workerMain})(${connect}, wasm_bindgen);`], { type: "text/javascript" });
+  return { url: URL.createObjectURL(script), module };
+});

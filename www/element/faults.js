@@ -1,0 +1,55 @@
+// What the user is told when the browser or the host's set-up gets in the way.
+
+/** @typedef {import("./channel.js").Fault} Fault */
+
+/** @type {(message: string) => Fault} */
+const platform = (message) => ({ kind: "platform", message });
+
+/** @type {Fault} */
+export const CANCELLED = { kind: "cancelled", message: "Cancelled." };
+
+export const WORKER_BLOCKED = platform(
+  "The browser would not start a background worker. The page's content security policy must allow " +
+    "worker-src blob:, and no extension may block workers.",
+);
+
+export const WORKER_SILENT = platform(
+  "The background worker did not answer. Try again; if that fails too, check that no extension blocks workers " +
+    "and that the page's content security policy allows worker-src blob:.",
+);
+
+/** @type {Fault} */
+const OUT_OF_MEMORY = {
+  kind: "limit",
+  message:
+    "This data needs more memory than a browser tab has. Use the pathcredit command, or build a path table in " +
+    "your warehouse with the query from the Data step (or from `pathcredit sql`) and load that.",
+};
+
+/** @type {(panic: string | undefined, reason: string) => Fault} */
+export function workerCrashed(panic, reason) {
+  // Rust traps without a panic when an allocation fails.
+  const exhausted = panic ? /capacity overflow|memory/i.test(panic) : /unreachable|memory|allocation/i.test(reason);
+  if (exhausted) return OUT_OF_MEMORY;
+  return platform(`The background worker crashed (${panic ?? reason}). Your files and settings are kept: try again.`);
+}
+
+/** @type {(name: string, reason: unknown) => Fault} */
+export const assetMissing = (name, reason) =>
+  platform(
+    `${name} could not be loaded (${reason}). It must be served beside path-credit.js, and the page's content ` +
+      "security policy must allow that address in connect-src.",
+  );
+
+/** @type {(name: string, reason: unknown) => Fault} */
+export const wasmRefused = (name, reason) =>
+  platform(
+    `The browser would not run ${name} (${reason}). The page's content security policy must allow ` +
+      "'wasm-unsafe-eval' in script-src, and the server must send the file unchanged.",
+  );
+
+/** @type {(name: string) => Fault} */
+export const fileUnreadable = (name) => ({
+  kind: "input",
+  message: `${name} could not be read. If it was changed or moved, choose it again. A folder must be zipped first.`,
+});

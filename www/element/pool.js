@@ -1,0 +1,161 @@
+import { Crew } from "./crew.js";
+import { CANCELLED, fileUnreadable, WORKER_SILENT } from "./faults.js";
+
+/** @typedef {import("./channel.js").Fault} Fault */
+
+/**
+ * A request in flight.
+ * @typedef {object} Pending
+ * @property {(json: string) => void} onUpdate
+ * @property {Blob[]} parts the file that it has written so far
+ * @property {boolean} supersedes
+ * @property {(fault: Fault) => void} reject
+ */
+
+/** Wasm cannot be interrupted. A lead that has not stopped by itself after this long is ended, and its data with it. */
+const CANCEL_GRACE_MS = 300;
+const SUPERSEDE_GRACE_MS = 2_000;
+/** How long the workers may go without a word: a minute, and more for large files. */
+const SILENCE_MS = 60_000;
+const SILENCE_MS_PER_BYTE = 0.001;
+/** A helper takes longer to start than the lead takes to read a file smaller than this. */
+const BYTES_PER_HELPER = 4_000_000;
+
+/** One element's files and workers. Rust's `ui::engine` is its only caller. */
+export class Pool {
+  /** @type {File[]} */
+  #files = [];
+  /** @type {Crew | undefined} */
+  #crew;
+  /** Whether the crew has seen `#files`. */
+  #used = false;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #nextId = 0;
+  /** Settles when the lead is free of whatever was cancelled. */
+  #stopping = Promise.resolve();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #watchdog;
+
+  /** Starts the lead worker ahead of need. */
+  warmUp() {
+    this.#crew ??= new Crew(
+      (id, method, ...args) => this.#serve(id, method, args),
+      (fault) => this.close(fault),
+    );
+    return this.#crew;
+  }
+
+  /** @param {File[]} files */
+  open(files) {
+    // Wasm memory never shrinks, so new files get new workers.
+    if (this.#used) this.close(CANCELLED);
+    this.#files = files;
+  }
+
+  /** @type {(json: string, supersedes: boolean, onUpdate: Pending["onUpdate"]) => Promise<object>} */
+  request(json, supersedes, onUpdate) {
+    if (supersedes) this.#stop((pending) => pending.supersedes, SUPERSEDE_GRACE_MS);
+    const id = this.#nextId++;
+    /** @type {Blob[]} */
+    const parts = [];
+    this.#used ||= this.#files.length > 0;
+    return new Promise((resolve, reject) => {
+      this.#pending.set(id, { onUpdate, parts, supersedes, reject });
+      this.#send(id, json).then((answer) => resolve({ json: answer, parts }), reject);
+    }).finally(() => {
+      this.#pending.delete(id);
+      this.#watch();
+    });
+  }
+
+  cancel() {
+    this.#stop(() => true, CANCEL_GRACE_MS);
+  }
+
+  /** Ends every worker. The next request starts new ones. */
+  close(fault = CANCELLED) {
+    this.#endCrew(fault);
+    for (const pending of this.#pending.values()) pending.reject(fault);
+    this.#pending.clear();
+  }
+
+  #endCrew(/** @type {Fault} */ fault) {
+    this.#crew?.dismiss(fault);
+    this.#crew?.lead.end(fault);
+    this.#crew = undefined;
+    this.#used = this.#pending.size > 0;
+  }
+
+  async #send(/** @type {number} */ id, /** @type {string} */ json) {
+    await this.#stopping;
+    if (!this.#pending.has(id)) throw CANCELLED;
+    const crew = this.warmUp();
+    crew.hire(Math.floor(this.#bytes() / BYTES_PER_HELPER));
+    this.#watch();
+    const files = this.#files.map(({ name, size }) => ({ name, size }));
+    return crew.lead.call("request", id, json, files, crew.size);
+  }
+
+  /** @type {(chosen: (pending: Pending) => boolean, graceMs: number) => void} */
+  #stop(chosen, graceMs) {
+    const stopped = [...this.#pending].filter(([, pending]) => chosen(pending));
+    for (const [id, pending] of stopped) {
+      this.#pending.delete(id);
+      pending.reject(CANCELLED);
+    }
+    const crew = this.#crew;
+    if (!crew || stopped.length === 0) return;
+    crew.dismiss(CANCELLED);
+    const deadline = performance.now() + graceMs;
+    this.#stopping = (async () => {
+      while (crew.lead.busy && performance.now() < deadline) await new Promise((wake) => setTimeout(wake, 10));
+      if (crew.lead.busy && crew === this.#crew) this.#endCrew(CANCELLED);
+    })();
+  }
+
+  #bytes() {
+    return this.#files.reduce((sum, file) => sum + file.size, 0);
+  }
+
+  #watch() {
+    clearTimeout(this.#watchdog);
+    if (this.#pending.size === 0) return;
+    this.#watchdog = setTimeout(() => this.close(WORKER_SILENT), SILENCE_MS + this.#bytes() * SILENCE_MS_PER_BYTE);
+  }
+
+  /**
+   * Answers the calls of `worker::host` in Rust. A cancelled request learns here that it should stop.
+   * @type {(id: number, method: string, args: any[]) => unknown}
+   */
+  #serve(id, method, args) {
+    const pending = this.#pending.get(id);
+    const crew = this.#crew;
+    if (!pending || !crew) throw CANCELLED;
+    this.#watch();
+    /** @type {Record<string, (...args: any[]) => unknown>} */
+    const services = {
+      read: (file, start, end) => this.#read(file, start, end),
+      parseBytes: (job, text) => crew.submit({ run: (thread) => thread.call("parse", job, text) }),
+      parseSlice: async (job, file, start, end) => services.parseBytes(job, await this.#read(file, start, end)),
+      share: (journeys, settings, copies) => crew.share(journeys, settings, copies),
+      compute: (task, stage, topic) =>
+        crew.submit({ run: (thread) => thread.call("compute", task), needsStudy: true, stage, topic }),
+      update: (json) => pending.onUpdate(json),
+      write: (bytes) => void pending.parts.push(new Blob([bytes])),
+    };
+    return services[method](...args);
+  }
+
+  /**
+   * The page does the reading, because in WebKit a worker of a page opened from disk cannot.
+   * @type {(index: number, start: number, end: number) => Promise<ArrayBuffer>}
+   */
+  #read(index, start, end) {
+    const file = this.#files[index];
+    return file
+      .slice(start, end)
+      .arrayBuffer()
+      .catch(() => Promise.reject(fileUnreadable(file.name)));
+  }
+}

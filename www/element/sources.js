@@ -1,0 +1,15 @@
+// Where the app's own files come from. The one-file page swaps this module for build/inline-sources.js.
+
+const PATIENCE_MS = 90_000;
+
+// Each address is spelled out in full, so that a bundler finds the file and copies it.
+const addresses = {
+  "page_bg.wasm": new URL("./page_bg.wasm", import.meta.url),
+  "worker_bg.wasm": new URL("./worker_bg.wasm", import.meta.url),
+  "worker.js": new URL("./worker.js", import.meta.url),
+};
+
+/** @typedef {keyof typeof addresses} AssetName */
+
+/** @type {(name: AssetName) => Promise<Response>} */
+export const fetchAsset = (name) => fetch(addresses[name], { signal: AbortSignal.timeout(PATIENCE_MS) });

@@ -1,0 +1,18 @@
+// What wasm-bindgen generates from src/ui/element.rs.
+
+export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+
+export class Mounted {
+  constructor(
+    host: HTMLElement,
+    container: HTMLElement,
+    pool: import("./pool.js").Pool,
+    announce: (type: string, detail: unknown) => void,
+  );
+  static styles(): string;
+  load(files: File[], settings: string | undefined): Promise<unknown>;
+  run(settings: string | undefined): Promise<unknown>;
+  cancel(): void;
+  refresh(): void;
+  unmount(): void;
+}

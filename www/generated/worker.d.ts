@@ -1,0 +1,15 @@
+// What wasm-bindgen generates from src/worker/mod.rs.
+
+export interface WorkerExports {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  onPanic(tell: (message: string) => void): void;
+  answer(
+    request: string,
+    files: { name: string; size: number }[],
+    workers: number,
+    page: { call(method: string, args: unknown[]): Promise<unknown>; tell(method: string, args: unknown[]): void },
+  ): Promise<string>;
+  parse(job: Uint8Array, text: Uint8Array): ArrayBuffer;
+  adopt(journeys: Uint8Array, settings: string): void;
+  compute(task: string): string;
+}
