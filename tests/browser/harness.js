@@ -1,4 +1,5 @@
 // What the browser tests and benchmarks share: the built site on loopback, Chromium, and the command line.
+// @ts-nocheck Test code is not type-checked, though the benchmarks import this file.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -73,12 +74,18 @@ export function useSite(handle) {
   return site;
 }
 
-/** Hands files on disk to an element's `load`, as File objects. */
-export async function loadFiles(page, paths, settings, selector = "path-credit") {
+/** A file input that holds these files from disk. */
+export async function pick(page, paths) {
   const picker = await page.evaluateHandle(() =>
     Object.assign(document.createElement("input"), { type: "file", multiple: true }),
   );
   await picker.setInputFiles(paths);
+  return picker;
+}
+
+/** Hands files on disk to an element's `load`, as File objects. */
+export async function loadFiles(page, paths, settings, selector = "path-credit") {
+  const picker = await pick(page, paths);
   return page
     .locator(selector)
     .evaluate((element, [picker, settings]) => element.load(picker.files, settings), [picker, settings]);

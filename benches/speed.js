@@ -1,0 +1,128 @@
+// The built page beside the fastest peers, on the same files in the same run. Arguments choose races by name.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpus, totalmem } from "node:os";
+import { inProject } from "../tests/browser/harness.js";
+import { timePage } from "./speed/browser.js";
+import { timeDuckDbWasm } from "./speed/duckdb-wasm.js";
+import { simulated } from "./speed/inputs.js";
+
+/** @import { Report, Settings } from "../www/element/types.js" */
+/** @typedef {{ seconds: number, megabytes: number }} Cost */
+
+/** @type {Settings} */
+const MARKOV = { models: ["markov"], validation: "off", intervals: false };
+/** ChannelAttribution simulates, and by default drops long walks, so it misplaces a little of the credit. */
+const MOST_MISPLACED = 0.05;
+const AUC_TOLERANCE = 0.005;
+
+const largeLog = () => simulated("log", 2_500_000, 12);
+const mediumLog = () => simulated("log", 250_000, 12);
+
+/**
+ * The middle run of three, by time.
+ * @template {{ seconds: number }} T
+ * @param {() => T | Promise<T>} measure
+ */
+async function median(measure) {
+  const runs = [await measure(), await measure(), await measure()];
+  return runs.sort((first, second) => first.seconds - second.seconds)[1];
+}
+
+/** @type {(peer: string, path: string) => Cost & { answer: Record<string, number> }} */
+function timePeer(peer, path) {
+  // Where these are set they hold OpenBLAS to an older, slower kernel.
+  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
+  const output = execFileSync("python", [inProject("benches/speed/peers.py"), peer, path], { env, stdio: "pipe" });
+  return JSON.parse(output.toString());
+}
+
+/** @type {(cost: Cost) => string} */
+const shown = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
+
+/** @type {(work: string, ours: Cost, peerName: string, peer: Cost, agreement: string) => void} */
+function printRow(work, ours, peerName, peer, agreement) {
+  const ratio = (peer.seconds / ours.seconds).toFixed(1);
+  console.log(`| ${work} | ${shown(ours)} | ${peerName} | ${shown(peer)} | ${ratio}× | ${agreement} |`);
+}
+
+/** @type {(report: Report, theirs: Record<string, number>) => string} */
+function compareCredit(report, theirs) {
+  const gaps = (report.models.markov?.channels ?? []).map((row) =>
+    Math.abs(row.conversions - (theirs[row.channel] ?? 0)),
+  );
+  const misplaced = gaps.reduce((sum, gap) => sum + gap) / 2 / report.data.conversions;
+  assert.ok(misplaced < MOST_MISPLACED, `${misplaced} of the credit differs`);
+  return `${(misplaced * 100).toFixed(1)}% of the credit differs`;
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const RACES = {
+  async log() {
+    const ours = await median(() => timePage(largeLog(), MARKOV));
+    for (const peer of ["Polars", "DuckDB"]) {
+      const theirs = await median(() => timePeer(peer.toLowerCase(), largeLog()));
+      const agreement = compareCredit(ours.report, theirs.answer);
+      printRow("10M rows to Markov credit", ours, `${peer} + ChannelAttribution`, theirs, agreement);
+    }
+  },
+
+  async paths() {
+    const ours = await median(() => timePage(largeLog(), { ...MARKOV, models: ["last-touch"] }));
+    const [{ path, conversions, nulls }] = /** @type {any} */ (ours.report.journeys).top_paths;
+    for (const build of /** @type {const} */ (["eh", "coi"])) {
+      const theirs = await timeDuckDbWasm(largeLog(), build);
+      assert.deepEqual(theirs.top, { path: path.join(">"), conversions, journeys: conversions + nulls });
+      printRow("10M rows to paths", ours, `DuckDB-Wasm (${build})`, theirs, "same top path and counts");
+    }
+  },
+
+  async orders() {
+    const table = simulated("paths", 265_000, 100);
+    for (const order of /** @type {const} */ ([2, 3])) {
+      const ours = await median(() => timePage(table, { ...MARKOV, markov: { order } }));
+      const theirs = timePeer(`order-${order}`, table);
+      const agreement = compareCredit(ours.report, theirs.answer);
+      printRow(`100 channels, order ${order}`, ours, "ChannelAttribution", theirs, agreement);
+    }
+  },
+
+  async grid() {
+    const ours = await median(() =>
+      timePage(mediumLog(), { models: ["logistic"], validation: "grid", intervals: false }),
+    );
+    const theirs = timePeer("grid", mediumLog());
+    const gaps = ours.report.validation.grid.flatMap((cell) =>
+      /** @type {const} */ (["roc_auc", "pr_auc"]).map((area) =>
+        Math.abs(cell[area] - theirs.answer[`${cell.sampling} ${cell.penalty} ${area}`]),
+      ),
+    );
+    assert.ok(gaps.length === 16 && Math.max(...gaps) < AUC_TOLERANCE, `the areas differ by ${gaps}`);
+    const agreement = `areas within ${Math.max(...gaps).toFixed(4)}`;
+    printRow("The logistic grid, 250,000 users", ours, "scikit-learn + imbalanced-learn", theirs, agreement);
+  },
+
+  async scale() {
+    const base = await median(() => timePage(largeLog(), MARKOV));
+    for (const times of [5, 10]) {
+      const ours = await timePage(simulated("log", 2_500_000 * times, 12), MARKOV);
+      const perRow = ours.seconds / ours.report.data.touches / (base.seconds / base.report.data.touches);
+      console.log(
+        `| ${times * 10}M rows to Markov credit | ${shown(ours)} | our 10M rows | ${shown(base)} | ${perRow.toFixed(2)}× the time per row | |`,
+      );
+    }
+  },
+
+  async defaults() {
+    const ours = await median(() => timePage(mediumLog(), {}));
+    const ratios = `first chart ${(ours.firstChart / ours.load).toFixed(2)}×, all ${(ours.seconds / ours.load).toFixed(1)}×`;
+    console.log(
+      `| Default settings, 1M rows | ${shown(ours)} | our \`load\` | ${ours.load.toFixed(2)} s | ${ratios} | |`,
+    );
+  },
+};
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, ${(totalmem() / 2 ** 30).toFixed(0)} GiB\n`);
+console.log("| Work | Page | Beside | Its cost | Ratio | Agreement |\n| --- | --- | --- | --- | --- | --- |");
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(RACES)) await RACES[name]();
