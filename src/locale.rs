@@ -38,13 +38,13 @@ impl Format {
         }
     }
 
+    /// For the ticks of an axis, whose title says what they are.
     #[must_use]
     pub fn with_decimals(self, decimals: u8) -> Self {
         match self {
-            Self::Decimal(_) => Self::Decimal(decimals),
+            Self::Decimal(_) | Self::Times => Self::Decimal(decimals),
             Self::Money(_) => Self::Money(decimals),
-            Self::Percent(_) => Self::Percent(decimals),
-            Self::Change | Self::Times => self,
+            Self::Percent(_) | Self::Change => Self::Percent(decimals),
         }
     }
 
@@ -112,32 +112,6 @@ impl Locale {
 
     pub fn period(&self, [first, last]: &[String; 2]) -> String {
         format!("{} – {}", self.date(first), self.date(last))
-    }
-
-    /// A number for a text field, which `parse` reads back.
-    pub fn editable(&self, number: f64) -> String {
-        ((number * 1e6).round() / 1e6).to_string().replace('.', &self.decimal_mark().to_string())
-    }
-
-    /// Reads a typed number. A mark groups thousands only where three digits follow it, so "0.5" is a half everywhere.
-    pub fn parse(&self, typed: &str) -> Option<f64> {
-        let typed = self.currency.as_ref().map_or(typed.to_owned(), |currency| typed.replace(currency, ""));
-        let bare: String = typed.chars().filter(|&c| !c.is_whitespace() && !"'’%$€£¥₹".contains(c)).collect();
-        let Some(last) = bare.rfind(['.', ',']) else { return bare.parse().ok().filter(|n: &f64| n.is_finite()) };
-        let (whole, mark, tail) = (&bare[..last], char::from(bare.as_bytes()[last]), &bare[last + 1..]);
-        let starts_group = whole.trim_start_matches('-').starts_with(|c| ('1'..='9').contains(&c));
-        let could_group = tail.len() == 3 && starts_group && !whole.contains(if mark == '.' { ',' } else { '.' });
-        let groups = could_group && (mark != self.decimal_mark() || whole.contains(mark));
-        let grouped_well = whole.split(['.', ',']).skip(1).all(|group| (2..=3).contains(&group.len()));
-        if !grouped_well || (!groups && whole.contains(mark)) {
-            return None;
-        }
-        let plain = format!("{}{}{tail}", whole.replace(['.', ','], ""), if groups { "" } else { "." });
-        plain.parse().ok().filter(|number: &f64| number.is_finite())
-    }
-
-    fn decimal_mark(&self) -> char {
-        if self.decimal(0.5, 1).contains(',') { ',' } else { '.' }
     }
 }
 

@@ -4,6 +4,8 @@ mod advice;
 mod allocate;
 mod spend;
 
+pub(crate) use spend::same_name;
+
 use crate::report::{Advice, Budget, ChannelCredit, ChannelPlan, Metric, Report};
 use allocate::Candidate;
 
@@ -50,7 +52,7 @@ fn plan(report: &Report, spend: &[f64], mut budget: Budget) -> Budget {
         let credit = row.map_or(0.0, |row| row.of(budget.metric).max(0.0));
         let unchecked = row.filter(|_| !report.settings.intervals).map(|_| [credit; 2]);
         let interval = row.and_then(|row| row.interval_of(budget.metric)).or(unchecked);
-        let locked = settings.locked.iter().any(|name| spend::same_name(name, channel));
+        let locked = settings.locked.iter().any(|name| same_name(name, channel));
         candidates.extend((!locked).then_some(Candidate { spend, credit, interval }));
         let channel = channel.clone();
         budget.channels.push(ChannelPlan { channel, locked, spend, new_spend: spend, credit, ..Default::default() });

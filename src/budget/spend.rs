@@ -20,7 +20,7 @@ fn telling_letters(name: &str) -> String {
     lower_case(name).split(|c: char| !c.is_alphanumeric()).filter(|word| !FILLER.contains(word)).collect()
 }
 
-pub(super) fn same_name(a: &str, b: &str) -> bool {
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a == b || lower_case(a) == lower_case(b)
 }
 

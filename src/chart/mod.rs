@@ -72,7 +72,7 @@ impl Chart {
     fn draw_legend(&self, sketch: &mut Sketch) {
         let mut x = sketch.right;
         for key in &self.legend {
-            let name = sketch.fit(&key.name, sketch.width() / 2.0);
+            let name = sketch.fit(&key.name, sketch.width() - 18.0);
             let width = 18.0 + sketch.measure(&name);
             if x + width > sketch.right {
                 x = sketch.left;

@@ -4,6 +4,7 @@ use super::contents;
 use crate::locale::Locale;
 use crate::report::{Metric, Report};
 use crate::tables::{self, Table, printable};
+use unicode_width::UnicodeWidthStr;
 
 const LINE_WIDTH: usize = 100;
 const MODELS_PER_TABLE: usize = 6;
@@ -44,7 +45,7 @@ fn wrapped(bullet: &str, text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in printable(text).split_inclusive(' ') {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() <= LINE_WIDTH => line.push_str(word),
+            Some(line) if line.width() + word.width() <= LINE_WIDTH => line.push_str(word),
             Some(_) => lines.push(" ".repeat(bullet.len()) + word),
             None => lines.push(bullet.to_owned() + word),
         }
@@ -60,7 +61,7 @@ fn aligned(table: &Table, locale: &Locale) -> String {
     lines.extend(table.all_rows().map(|row| row.iter().map(|cell| printable(&cell.text(locale))).collect()));
     let columns = 0..table.columns.len();
     let widths: Vec<_> =
-        columns.clone().map(|at| lines.iter().map(|line| line[at].chars().count()).max().unwrap_or(0)).collect();
+        columns.clone().map(|at| lines.iter().map(|line| line[at].width()).max().unwrap_or(0)).collect();
     let numeric: Vec<bool> = columns.map(|at| table.is_numeric(at)).collect();
     let rule: Vec<String> = widths.iter().map(|&width| "-".repeat(width)).collect();
     if !table.footer.is_empty() {
@@ -69,7 +70,7 @@ fn aligned(table: &Table, locale: &Locale) -> String {
     lines.insert(1, rule);
 
     let padded = |(at, text): (usize, &String)| {
-        let padding = " ".repeat(widths[at] - text.chars().count());
+        let padding = " ".repeat(widths[at] - text.width());
         if numeric[at] { padding + text } else { format!("{text}{padding}") }
     };
     let line =

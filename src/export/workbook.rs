@@ -35,6 +35,9 @@ fn sheets(report: &Report) -> Vec<(String, Table)> {
     }
     add("All credit", Some(tables::all_credit(report)));
     add("Returns", contents::budget_model(report).map(|model| tables::returns(report, model)));
+    for &metric in contents::metrics(report) {
+        add(tables::efficiency_of(metric).0, Some(tables::returns_by_model(report, &models, metric)));
+    }
     add("Budget plan", Some(tables::plan(report)));
     add("What if", report.what_if.as_ref().map(|what_if| tables::what_if(report, what_if)));
     for &metric in contents::metrics(report) {

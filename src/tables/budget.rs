@@ -1,9 +1,9 @@
 //! Tables of spend, what it returns, and the plan.
 
 use super::credit::INTERVAL_HINT;
-use super::{Cell, Table};
+use super::{Cell, Column, Table};
 use crate::locale::Format;
-use crate::report::{Advice, ChannelPlan, Metric, Report};
+use crate::report::{Advice, ChannelCredit, ChannelPlan, Metric, Report};
 
 /// Cost per conversion and return on spend under one model, for the channels that have spend.
 pub fn returns(report: &Report, model: &str) -> Table {
@@ -39,12 +39,44 @@ pub fn returns(report: &Report, model: &str) -> Table {
     for credit in &model.channels {
         let Some(spend) = credit.spend else { continue };
         let amounts = [spend, credit.conversions, credit.value];
-        let costs = credit.interval.map(|[low, high]| [spend / high, spend / low]);
+        let (_, costs) = credit.efficiency(Metric::Conversions);
         table.rows.push(row(Cell::channel(report, &credit.channel), amounts, costs, credit.roas_interval));
         totals = std::array::from_fn(|index| totals[index] + amounts[index]);
     }
     table.footer.push(row(Cell::label("Total"), totals, None, None));
     table.largest_first(1)
+}
+
+/// Channels × models: the return on spend, or for `Metric::Conversions`, the cost per conversion.
+pub fn returns_by_model(report: &Report, models: &[&str], metric: Metric) -> Table {
+    let (title, format) = efficiency_of(metric);
+    let mut table = Table::new(&format!("{title} by model"), &[("Channel", "")]);
+    let models = report.chosen(models);
+    table.columns.extend(models.iter().map(|(_, model)| Column::new(&model.title, "")));
+    let channels = models.iter().take(1).flat_map(|(_, model)| &model.channels).enumerate();
+    for (index, credit) in channels.filter(|(_, credit)| credit.spend.is_some()) {
+        let cells = models.iter().map(|(_, model)| Cell::number(model.channels[index].efficiency(metric).0, format));
+        table.rows.push([Cell::channel(report, &credit.channel)].into_iter().chain(cells).collect());
+    }
+    table
+}
+
+pub(crate) fn efficiency_of(metric: Metric) -> (&'static str, Format) {
+    match metric {
+        Metric::Conversions => ("Cost per conversion", Format::Money(2)),
+        Metric::Value => ("Return on spend", Format::Times),
+    }
+}
+
+impl ChannelCredit {
+    /// The figure that `efficiency_of` names, and its interval. A cost has none if the credit's reaches down to 0.
+    pub(crate) fn efficiency(&self, metric: Metric) -> (Option<f64>, Option<[f64; 2]>) {
+        let costs = self.spend.zip(self.interval).map(|(spend, [low, high])| [spend / high, spend / low]);
+        match metric {
+            Metric::Conversions => (self.cost_per_conversion, costs.filter(|[_, high]| high.is_finite())),
+            Metric::Value => (self.roas, self.roas_interval),
+        }
+    }
 }
 
 pub fn plan(report: &Report) -> Table {

@@ -31,10 +31,11 @@ impl Table {
 pub(crate) fn push_text(csv: &mut String, text: &str) {
     let quote = if text.contains([',', '"', ';', '\t', '\n', '\r']) { "\"" } else { "" };
     let negative_id = text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_blank = |c: char| c == ' ' || c == '"' || c.is_control();
     csv.push_str(quote);
     // Spreadsheets in many countries split lines at semicolons, whatever the quotes say, so a cell can start there too.
     for part in text.split_inclusive([';', '\t', '\n', '\r']) {
-        if !negative_id && part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
+        if !negative_id && part.trim_start_matches(is_blank).starts_with(['=', '+', '-', '@']) {
             csv.push('\'');
         }
         for character in part.chars() {

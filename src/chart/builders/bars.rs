@@ -7,6 +7,8 @@ use crate::locale::Format;
 use crate::report::{Bucket, Metric, Regression, Report, SegmentResult};
 use crate::tables::{self, BASELINE, Cell, Column, Table, ordered};
 
+const SAMPLING_NOISE: &str = "Whiskers are 90% intervals, which show sampling noise only.";
+
 /// A bar chart in the making.
 struct Draft {
     bars: Bars,
@@ -33,6 +35,12 @@ impl Draft {
         let bar = |(index, &value)| Bar { value, interval: None, colour: colour(index) };
         let bars = values.iter().enumerate().map(bar).collect();
         self.bars.rows.push(BarRow { label: label.to_owned(), bars, aside });
+    }
+
+    fn explain_whiskers(&mut self, explanation: &str) {
+        if self.bars.rows.iter().flat_map(|row| &row.bars).any(|bar| bar.interval.is_some()) {
+            self.notes.push(explanation.to_owned());
+        }
     }
 
     /// Keeps as many of the largest rows as can be read, in falling order of their first bar.
@@ -83,9 +91,7 @@ pub fn credit(report: &Report, model: &str, metric: Metric) -> Chart {
     for (index, credit) in model.channels.iter().enumerate() {
         draft.single(&credit.channel, credit.of(metric), credit.interval_of(metric), Colour::series(index));
     }
-    if model.channels.iter().any(|credit| credit.interval.is_some()) {
-        draft.notes.push("Whiskers are 90% intervals, which show sampling noise only.".into());
-    }
+    draft.explain_whiskers(SAMPLING_NOISE);
     draft.keep_largest(true);
     for (name, amount) in report.uncredited(model) {
         draft.group(name, &[amount.of(metric)], true);
@@ -143,9 +149,7 @@ pub fn coefficients(report: &Report, regression: &Regression) -> Chart {
         let spread = term.spread.map(|spread| [term.coefficient - spread, term.coefficient + spread]);
         draft.single(&name, term.coefficient, spread, Colour::channel(report, &term.channel));
     }
-    if regression.coefficients.iter().any(|term| term.spread.is_some()) {
-        draft.notes.push("Whiskers are one standard deviation over the folds.".into());
-    }
+    draft.explain_whiskers("Whiskers are one standard deviation over the folds.");
     draft.keep_largest(false);
     draft.finish("Logistic coefficients", "Above 0, a touch goes with better odds of converting.", Plot::Bars)
 }
@@ -159,6 +163,24 @@ pub fn budget(report: &Report) -> Chart {
     }
     draft.keep_largest(true);
     draft.finish("Spend now and planned", "", Plot::Bars)
+}
+
+/// What each channel brings for its spend: value, or for `Metric::Conversions`, conversions per 1,000.
+pub fn returns(report: &Report, model: &str, metric: Metric) -> Chart {
+    let (title, unit, format) = match metric {
+        Metric::Conversions => ("Conversions per thousand spent", 1000.0, Format::Decimal(2)),
+        Metric::Value => ("Return on spend", 1.0, Format::Times),
+    };
+    let mut draft = Draft::new(title, format, Vec::new());
+    let Some(model) = report.available(model) else { return draft.finish(title, "", Plot::Bars) };
+    for (index, credit) in model.channels.iter().enumerate() {
+        let Some(spend) = credit.spend else { continue };
+        let interval = credit.interval_of(metric).map(|ends| ends.map(|end| end * unit / spend));
+        draft.single(&credit.channel, credit.of(metric) * unit / spend, interval, Colour::series(index));
+    }
+    draft.explain_whiskers(SAMPLING_NOISE);
+    draft.keep_largest(false);
+    draft.finish(title, &format!("Model: {}.", model.title), Plot::Bars)
 }
 
 pub fn lengths(report: &Report) -> Chart {

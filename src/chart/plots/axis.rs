@@ -5,6 +5,8 @@ use crate::locale::Format;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+const MOST_TICKS: usize = 8;
+
 /// Maps the values in `range` to the places in `span`.
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
@@ -25,10 +27,9 @@ impl Axis {
         self.span[0] + fraction * (self.span[1] - self.span[0])
     }
 
-    /// Round values at least `gap` apart: their places, and their labels with no more decimals than they need.
-    fn ticks(&self, gap: f64, sketch: &Sketch) -> (Vec<f64>, Vec<String>) {
-        let most = ((self.span[1] - self.span[0]).abs() / gap) as usize + 1;
-        let values = RangedCoordf64::from(self.range[0]..self.range[1]).key_points(most.clamp(2, 7));
+    /// At `most` round values: their places, and their labels with no more decimals than they need.
+    fn ticks(&self, most: usize, sketch: &Sketch) -> (Vec<f64>, Vec<String>) {
+        let values = RangedCoordf64::from(self.range[0]..self.range[1]).key_points(most);
         let exact_with = |decimals: &u8| {
             let shifted = values.iter().map(|value| value * self.format.scale() * libm::pow(10.0, (*decimals).into()));
             shifted.map(|value| (value - value.round()).abs()).all(|error| error < 1e-6)
@@ -39,8 +40,11 @@ impl Axis {
 
     /// Grid lines from `top` down to `bottom`, and below them the labels and the title.
     pub fn draw_across(&self, title: &str, [top, bottom]: [f64; 2], sketch: &mut Sketch) {
-        let widest = sketch.widest(&self.ticks(1.0, sketch).1);
-        let (places, labels) = self.ticks(widest * 1.5 + 6.0, sketch);
+        let fits = |(places, labels): &(Vec<f64>, Vec<String>)| {
+            places.len() < 2 || places[1] - places[0] >= sketch.widest(labels) * 1.5 + 4.0
+        };
+        let (places, labels) =
+            (1..=MOST_TICKS).rev().map(|most| self.ticks(most, sketch)).find(fits).unwrap_or_default();
         for (x, label) in places.into_iter().zip(labels) {
             let half = sketch.measure(&label) / 2.0;
             sketch.block(x, top, 1.0, bottom - top, Ink::GRID);
@@ -52,7 +56,7 @@ impl Axis {
 
     /// The title and the labels at the left, and grid lines across. Returns where the lines start.
     pub fn draw_up(&self, title: &str, sketch: &mut Sketch) -> f64 {
-        let (places, labels) = self.ticks(36.0, sketch);
+        let (places, labels) = self.ticks(MOST_TICKS, sketch);
         let left = sketch.left + 30.0 + sketch.widest(&labels);
         let title = sketch.fit(title, self.span[0] - self.span[1]);
         sketch.text(&title, (sketch.left + 8.0, self.span[0].midpoint(self.span[1])), Align::UpThrough, Ink::MUTED);

@@ -66,7 +66,7 @@ impl Graph {
     fn arrange(&self, sketch: &Sketch) -> (Area, Vec<Area>) {
         let states = self.vertices.len() - 1 - self.outcomes;
         let (per_side, across) = (states.div_ceil(2) as f64, sketch.width() >= NARROW);
-        let height = if across { 220.0 + 70.0 * per_side } else { 240.0 + 110.0 * per_side };
+        let height = if across { 200.0 + 90.0 * per_side } else { 240.0 + 110.0 * per_side };
         let width = sketch.width().min(560.0 + 160.0 * per_side) - 2.0;
         let frame = Area { x: sketch.left + (sketch.width() - width) / 2.0, y: sketch.top + 2.0, width, height };
         let widest = if across { (width / (per_side + 1.4) - 16.0).min(220.0) } else { width * 0.36 };

@@ -21,9 +21,9 @@ pub(in crate::chart) struct HeatCell {
     pub chance: f64,
 }
 
-/// Most chances are small, so the shade follows their square root.
+/// Most chances are small, so the shade deepens a little faster at first.
 fn shade(fraction: f64) -> Ink {
-    Ink::ACCENT.faded((fraction.sqrt() * 100.0).round().max(4.0) / 100.0)
+    Ink::ACCENT.faded((libm::pow(fraction, 0.75) * 100.0).round().max(4.0) / 100.0)
 }
 
 impl Heat {

@@ -87,7 +87,7 @@ impl Component for ChartView {
         html! {
             <figure class="chart">
                 <figcaption>
-                    <h3>{ &chart.title }</h3>
+                    <h2>{ &chart.title }</h2>
                     <span class="chart-saves">{ save("PNG", surface::save_png) }{ save("SVG", surface::save_svg) }</span>
                     if !chart.caption.is_empty() { <p>{ &chart.caption }</p> }
                 </figcaption>
