@@ -29,7 +29,8 @@ Array = Any
 
 
 def scan(log: str) -> pl.LazyFrame:
-    return pl.scan_csv(log, schema_overrides={"user_id": pl.String, "conversion": pl.Int32, "value": pl.Float64})
+    types = {"user_id": pl.String, "channel": pl.Categorical, "conversion": pl.Int32, "value": pl.Float64}
+    return pl.scan_csv(log, schema_overrides=types)
 
 
 def polars_paths(log: str) -> pd.DataFrame:
@@ -37,13 +38,13 @@ def polars_paths(log: str) -> pd.DataFrame:
     journeys = (
         scan(log)
         .group_by(pl.col("user_id").hash())
-        .agg(pl.col("channel"), pl.col("conversion").max(), pl.col("value").sum())
-        .select("conversion", "value", path=pl.col("channel").list.join(">"))
+        .agg(pl.col("channel").alias("path"), pl.col("conversion").max(), pl.col("value").sum())
     )
     table = journeys.group_by("path").agg(
         conversions=pl.col("conversion").sum(), nulls=pl.len() - pl.col("conversion").sum(), value=pl.col("value").sum()
     )
-    return table.collect().to_pandas()
+    as_text = pl.col("path").cast(pl.List(pl.String)).list.join(">")
+    return table.with_columns(as_text).collect(engine="streaming").to_pandas()
 
 
 def duckdb_paths(log: str) -> pd.DataFrame:

@@ -82,6 +82,12 @@ impl Source for Host {
         unpack(&take_bytes(&parsed))
     }
 
+    /// Opening a stream is costly in a browser, so chunks are as large as still gives every worker several.
+    fn chunk_size(&self) -> usize {
+        let bytes: u64 = self.files.iter().map(|file| file.size).sum();
+        (bytes / (self.workers as u64 * 6)).clamp(2 << 20, 16 << 20) as usize
+    }
+
     fn progress(&self, fraction: f64) {
         if let Ok(json) = to_json(&Update::Progress(Progress { stage: Stage::Reading, fraction })) {
             self.page.tell("update", Array::of1(&json.into()));

@@ -136,8 +136,9 @@ export class Pool {
     /** @type {Record<string, (...args: any[]) => unknown>} */
     const services = {
       read: (file, start, end) => this.#read(file, start, end),
-      parseBytes: (job, text) => crew.submit({ run: (thread) => thread.call("parse", job, text) }),
-      parseSlice: async (job, file, start, end) => services.parseBytes(job, await this.#read(file, start, end)),
+      parseBytes: (job, text) => crew.submit({ run: (thread) => thread.call("parse", new Uint8Array(job), text) }),
+      parseSlice: (job, file, start, end) =>
+        crew.submit({ run: (thread) => this.#parseSlice(thread, new Uint8Array(job), file, start, end) }),
       share: (journeys, settings, copies) => crew.share(journeys, settings, copies),
       compute: (task, stage, topic) =>
         crew.submit({ run: (thread) => thread.call("compute", task), needsStudy: true, stage, topic }),
@@ -148,9 +149,15 @@ export class Pool {
   }
 
   /**
-   * The page does the reading, because in WebKit a worker of a page opened from disk cannot.
-   * @type {(index: number, start: number, end: number) => Promise<ArrayBuffer>}
+   * The page reads for a worker that cannot, as in WebKit when the page was opened from disk.
+   * @type {(thread: import("./thread.js").Thread, job: Uint8Array, ...slice: [number, number, number]) => Promise<unknown>}
    */
+  async #parseSlice(thread, job, index, start, end) {
+    const parsed = await thread.call("parseSlice", job, this.#files[index].slice(start, end));
+    return parsed ?? thread.call("parse", job, await this.#read(index, start, end));
+  }
+
+  /** @type {(index: number, start: number, end: number) => Promise<ArrayBuffer>} */
   #read(index, start, end) {
     const file = this.#files[index];
     return file

@@ -20,6 +20,24 @@ export function workerMain(connect, engine) {
     return result;
   }
 
+  let scratch = new ArrayBuffer(0);
+
+  /**
+   * Streaming into one buffer that is used again and again is several times faster than `arrayBuffer()`.
+   * @param {Blob} slice
+   */
+  async function stream(slice) {
+    // The spare byte lets the last read report the end.
+    if (scratch.byteLength <= slice.size) scratch = new ArrayBuffer(slice.size + 1);
+    const reader = slice.stream().getReader({ mode: "byob" });
+    for (let filled = 0; ; ) {
+      const { value, done } = await reader.read(new Uint8Array(scratch, filled));
+      scratch = /** @type {ArrayBuffer} */ (value?.buffer);
+      if (done) return new Uint8Array(scratch, 0, filled);
+      filled += value.length;
+    }
+  }
+
   const page = connect(/** @type {any} */ (self), {
     async start(/** @type {WebAssembly.Module} */ module) {
       await engine({ module_or_path: module });
@@ -32,7 +50,13 @@ export function workerMain(connect, engine) {
         page.call("serve", id, method, ...args);
       return engine.answer(json, files, workers, { call, tell: (method, args) => call(method, args).catch(() => {}) });
     },
-    parse: (job, text) => consume(text, (bytes) => engine.parse(new Uint8Array(job), bytes)),
+    parse: (job, text) => consume(text, (bytes) => engine.parse(job, bytes)),
+    /** Answers with nothing if this worker cannot read the slice. */
+    parseSlice: (job, slice) =>
+      stream(slice).then(
+        (bytes) => (bytes.length === slice.size ? engine.parse(job, bytes) : undefined),
+        () => undefined,
+      ),
     adopt: (journeys, settings) => consume(journeys, (bytes) => engine.adopt(bytes, settings)),
     compute: (task) => engine.compute(task),
   });
