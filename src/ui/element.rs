@@ -1,1 +1,100 @@
-//! The element part of the page.
+//! The Rust half of `<path-credit>`; `www/element/path-credit.js` is the other.
+
+use super::controller::{Controller, Event};
+use super::engine::{Engine, Pool};
+use super::{App, AppProps, STYLES};
+use crate::settings::Settings;
+use crate::{Error, Result};
+use js_sys::{Function, JSON, Object, Promise};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Element, File};
+use yew::{AppHandle, Callback, Renderer};
+
+/// The app inside one element.
+#[wasm_bindgen]
+pub struct Mounted {
+    host: Element,
+    controller: Controller,
+    app: AppHandle<App>,
+    /// What `load` was given, which `run` builds on.
+    loaded_with: Settings,
+}
+
+#[wasm_bindgen]
+impl Mounted {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: Element, container: Element, pool: Pool, announce: Function) -> Self {
+        let controller = Controller::new(Engine::new(pool), Callback::from(move |event| pass_on(&announce, event)));
+        let app = Renderer::with_root_and_props(container, props(&host, &controller)).render();
+        Self { host, controller, app, loaded_with: Settings::default() }
+    }
+
+    pub fn styles() -> String {
+        STYLES.into()
+    }
+
+    pub fn load(&mut self, files: Vec<File>, settings: Option<String>) -> Result<Promise> {
+        self.loaded_with = Settings::from_json(settings.as_deref().unwrap_or("{}"))?;
+        let (controller, settings) = (self.controller.clone(), self.loaded_with.clone());
+        Ok(future_to_promise(async move { plain(&controller.load(files, settings).await?) }))
+    }
+
+    /// With no settings, those on show. Otherwise each key given replaces that of `load`, and the columns and rules
+    /// stay as the user has them.
+    pub fn run(&self, settings: Option<String>) -> Result<Promise> {
+        let on_show = self.controller.settings();
+        let settings = match settings {
+            Some(json) => {
+                overlay(&Settings { input: on_show.input, rules: on_show.rules, ..self.loaded_with.clone() }, &json)?
+            }
+            None => on_show,
+        };
+        let controller = self.controller.clone();
+        Ok(future_to_promise(async move { plain(&controller.run(settings).await?) }))
+    }
+
+    pub fn cancel(&self) {
+        self.controller.cancel();
+    }
+
+    /// Reads the element's attributes again.
+    pub fn refresh(&mut self) {
+        self.app.update(props(&self.host, &self.controller));
+    }
+
+    pub fn unmount(self) {
+        self.app.destroy();
+    }
+}
+
+fn props(host: &Element, controller: &Controller) -> AppProps {
+    AppProps {
+        controller: controller.clone(),
+        hide_upload: host.has_attribute("hide-upload"),
+        offline_url: host.get_attribute("offline-url").map(Into::into),
+    }
+}
+
+fn overlay(base: &Settings, json: &str) -> Result<Settings> {
+    // Alone first, so that an error points at what the caller wrote.
+    Settings::from_json(json)?;
+    let merged =
+        Object::assign(JSON::parse(&base.to_json())?.unchecked_ref::<Object>(), JSON::parse(json)?.unchecked_ref());
+    Settings::from_json(&String::from(JSON::stringify(&merged)?))
+}
+
+/// Through JSON, so that a host gets exactly what the command line writes.
+fn plain(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    JSON::parse(&serde_json::to_string(value).map_err(|error| Error::platform(error.to_string()))?)
+}
+
+fn pass_on(announce: &Function, event: Event) {
+    let (name, detail) = match event {
+        Event::Progress(progress) => ("progress", plain(&progress)),
+        Event::Result(report) => ("result", plain(&*report)),
+        Event::Error(error) => ("error", Ok(error.into())),
+    };
+    drop(detail.and_then(|detail| announce.call2(&JsValue::NULL, &name.into(), &detail)));
+}
