@@ -1,6 +1,7 @@
 //! What several views have in common.
 
 use crate::chart::Chart;
+use crate::locale::Locale;
 use crate::report::{DataSummary, Metric, ModelResult, Report};
 use crate::settings::{AutoOr, HIGHEST_MARKOV_ORDER};
 use crate::tables::Table;
@@ -137,4 +138,13 @@ pub fn notes(notes: &[String]) -> Html {
 
 pub fn borrowed(texts: &[String]) -> Vec<&str> {
     texts.iter().map(String::as_str).collect()
+}
+
+/// A number that the user set, with as many decimals as it has.
+pub fn as_set(locale: &Locale, number: f64) -> String {
+    let fits = |&decimals: &u8| {
+        let scaled = number * libm::pow(10.0, decimals.into());
+        (scaled - scaled.round()).abs() < 1e-9
+    };
+    locale.decimal(number, (0..6).find(fits).unwrap_or(6))
 }

@@ -4,6 +4,7 @@ use crate::locale::Locale;
 use crate::report::{FeaturePreview, Preview};
 use crate::settings::Filter;
 use crate::ui::page::Page;
+use crate::ui::views::parts::as_set;
 use crate::ui::widgets::{Card, Field, Tone, button, group, needs, notice_with, picker};
 use yew::{Callback, Html, html};
 
@@ -57,7 +58,7 @@ fn edit<T: 'static>(page: &Page, filter: &Filter, change: fn(&mut Filter, T)) ->
 }
 
 pub fn describe(filter: &Filter, locale: &Locale) -> String {
-    let matches = match (filter.min.map(|min| locale.editable(min)), filter.max.map(|max| locale.editable(max))) {
+    let matches = match (filter.min.map(|min| as_set(locale, min)), filter.max.map(|max| as_set(locale, max))) {
         (Some(min), Some(max)) => format!("{min} to {max}"),
         (Some(min), None) => format!("{min} or more"),
         (None, Some(max)) => format!("{max} or less"),

@@ -20,7 +20,7 @@ pub fn coefficients(page: &Page, report: &Report) -> Vec<Html> {
     let facts = format!(
         "{}, C = {}, one row per {}. Where the data tells clicks from impressions, each has its own row and credit.",
         cell_name(report.settings.logistic.sampling, report.settings.logistic.penalty),
-        page.locale.editable(regression.c),
+        parts::as_set(&page.locale, regression.c),
         if regression.unit == Unit::User { "user" } else { "journey" },
     );
     vec![
