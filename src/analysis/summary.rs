@@ -1,13 +1,19 @@
 //! What the journeys look like, before any model.
 
 use crate::journeys::{ChannelId, Journeys};
+use crate::math::random::mix;
 use crate::models::Study;
+use crate::models::markov::blocks::for_each_index;
 use crate::report::{Bucket, JourneySummary, PathSummary, Reach};
 use hashbrown::HashMap;
+use std::collections::BTreeSet;
 
 const TOP_PATHS: usize = 25;
-/// Far more places than there are top paths, so that few other paths share a place with one.
-const FINGERPRINTS: usize = 4096;
+/// Far more than there are top paths, so that the first salt or two parts them all.
+const SLOTS: usize = 1024;
+
+/// Sizes are counted one by one up to here, which is within the last bucket of every scale.
+const SIZES: usize = 64;
 
 /// Each bucket's label, and the least that it holds.
 type Scale = [(&'static str, usize)];
@@ -39,101 +45,137 @@ const DAYS: &Scale = &[
     ("61+ days", 61),
 ];
 
+/// The conversions that share a path.
+#[derive(Clone, Copy, Default)]
+struct Group {
+    hash: u64,
+    first_journey: usize,
+    conversions: f64,
+    value: f64,
+}
+
+/// The weight of the journeys that each channel touches, and of those of each length.
+struct Tally {
+    by_channel: Vec<f64>,
+    by_length: [f64; SIZES],
+}
+
 pub fn summarise(study: &Study) -> JourneySummary {
-    let journeys = &study.journeys;
+    let (journeys, weights) = (&study.journeys, &study.journeys.weights);
+    let (mut converting, mut groups) = (Vec::new(), HashMap::new());
+    let conversions = tally(journeys, &weights.conversions, |journey, hash| {
+        let group = groups.entry(hash).or_insert(Group { hash, first_journey: journey, ..Group::default() });
+        group.conversions += weights.conversions[journey];
+        group.value += weights.value[journey];
+        converting.push(journey);
+    });
+    let mut top = TopPaths::new(journeys, groups.into_values().collect());
+    let nulls = tally(journeys, &weights.nulls, |journey, hash| top.add_nulls(hash, weights.nulls[journey]));
+    let reach = journeys.channels.iter().cloned().zip(conversions.by_channel).zip(nulls.by_channel);
     JourneySummary {
-        top_paths: if journeys.ordered { top_paths(journeys) } else { Vec::new() },
-        lengths: histogram(journeys, TOUCHES, (0..journeys.len()).map(|j| (j, journeys.span(j).len()))),
-        time_to_convert: time_to_convert(journeys),
-        reach: reach(journeys),
+        top_paths: if journeys.ordered { top.summaries(journeys) } else { Vec::new() },
+        lengths: buckets(TOUCHES, &conversions.by_length, &nulls.by_length),
+        time_to_convert: time_to_convert(journeys, &converting),
+        reach: reach.map(|((channel, conversions), nulls)| Reach { channel, conversions, nulls }).collect(),
     }
 }
 
-fn top_paths(journeys: &Journeys) -> Vec<PathSummary> {
-    let mut converting: HashMap<&[ChannelId], PathSummary> = HashMap::new();
-    for journey in journeys.converting() {
-        let summary = converting.entry(journeys.path(journey)).or_default();
-        summary.conversions += journeys.weights.conversions[journey];
-        summary.value += journeys.weights.value[journey];
-    }
-    let mut top: Vec<_> = converting.into_iter().collect();
-    let rank = |a: &(&[ChannelId], PathSummary), b: &(&[ChannelId], PathSummary)| {
-        b.1.conversions.total_cmp(&a.1.conversions).then(a.0.len().cmp(&b.0.len())).then(a.0.cmp(b.0))
-    };
-    if top.len() > TOP_PATHS {
-        top.select_nth_unstable_by(TOP_PATHS, rank);
-        top.truncate(TOP_PATHS);
-    }
-    top.sort_unstable_by(rank);
-    add_nulls(journeys, &mut top);
-    let names = |path: &[ChannelId]| path.iter().map(|&id| journeys.channels[usize::from(id)].clone()).collect();
-    top.into_iter().map(|(path, summary)| PathSummary { path: names(path), ..summary }).collect()
-}
-
-fn add_nulls(journeys: &Journeys, top: &mut [(&[ChannelId], PathSummary)]) {
-    let mut candidates = vec![0u32; FINGERPRINTS];
-    for (rank, (path, _)) in top.iter().enumerate() {
-        candidates[fingerprint(path)] |= 1 << rank;
-    }
-    for (journey, nulls) in journeys.weights.nulls.iter().enumerate() {
-        let path = journeys.path(journey);
-        let mut ranks = candidates[fingerprint(path)];
-        while ranks != 0 {
-            let (candidate, summary) = &mut top[ranks.trailing_zeros() as usize];
-            if candidate.iter().eq(path) {
-                summary.nulls += nulls;
-            }
-            ranks &= ranks - 1;
+/// On the way it shows `visit` each journey that has weight, with a 64-bit hash of its path, since reading the
+/// touches a second time would take as long again.
+fn tally(journeys: &Journeys, weights: &[f64], mut visit: impl FnMut(usize, u64)) -> Tally {
+    let mut channels = vec![(usize::MAX, 0.0); journeys.channels.len()];
+    let mut by_length = [0.0; SIZES];
+    for_each_index(journeys.len(), |journey| {
+        let weight = weights[journey];
+        if weight == 0.0 {
+            return;
         }
+        let (path, mut hash) = (journeys.path(journey), 0x243f_6a88_85a3_08d3_u64);
+        // A look-up in place of a branch, which would be mispredicted at every other touch.
+        let unless_seen = [weight, 0.0];
+        for &channel in path {
+            let (last_seen_in, total) = &mut channels[usize::from(channel)];
+            *total += unless_seen[usize::from(*last_seen_in == journey)];
+            *last_seen_in = journey;
+            hash = (hash ^ u64::from(channel)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        }
+        by_length[path.len().min(SIZES - 1)] += weight;
+        visit(journey, hash);
+    });
+    Tally { by_channel: channels.into_iter().map(|(_, total)| total).collect(), by_length }
+}
+
+/// The paths with most conversions, each in a slot of its own, so that finding one takes no search.
+struct TopPaths {
+    ranked: Vec<Group>,
+    salt: u64,
+    /// A path's hash and its nulls.
+    slots: Vec<(u64, f64)>,
+}
+
+impl TopPaths {
+    fn new(journeys: &Journeys, mut ranked: Vec<Group>) -> Self {
+        let tie_break = |group: &Group| (journeys.span(group.first_journey).len(), journeys.path(group.first_journey));
+        let rank = |a: &Group, b: &Group| {
+            b.conversions.total_cmp(&a.conversions).then_with(|| tie_break(a).cmp(&tie_break(b)))
+        };
+        if ranked.len() > TOP_PATHS {
+            ranked.select_nth_unstable_by(TOP_PATHS, rank);
+            ranked.truncate(TOP_PATHS);
+        }
+        ranked.sort_unstable_by(rank);
+        let mut top = Self { ranked, salt: 0, slots: vec![(0, 0.0); SLOTS] };
+        while top.ranked.iter().map(|group| top.slot(group.hash)).collect::<BTreeSet<_>>().len() < top.ranked.len() {
+            top.salt += 1;
+        }
+        for group in &top.ranked {
+            let slot = top.slot(group.hash);
+            top.slots[slot].0 = group.hash;
+        }
+        top
+    }
+
+    fn slot(&self, hash: u64) -> usize {
+        mix(self.salt, hash) as usize % SLOTS
+    }
+
+    fn add_nulls(&mut self, hash: u64, nulls: f64) {
+        let slot = self.slot(hash);
+        let (owner, total) = &mut self.slots[slot];
+        *total += [0.0, nulls][usize::from(*owner == hash)];
+    }
+
+    fn summaries(&self, journeys: &Journeys) -> Vec<PathSummary> {
+        let name = |&channel: &ChannelId| journeys.channels[usize::from(channel)].clone();
+        let summary = |group: &Group| PathSummary {
+            path: journeys.path(group.first_journey).iter().map(name).collect(),
+            conversions: group.conversions,
+            nulls: self.slots[self.slot(group.hash)].1,
+            value: group.value,
+        };
+        self.ranked.iter().map(summary).collect()
     }
 }
 
-/// Tells most paths apart without reading them through.
-fn fingerprint(path: &[ChannelId]) -> usize {
-    let at = |position: usize| usize::from(path[position]);
-    (path.len() % FINGERPRINTS * 1021 + at(0) * 251 + at(path.len() / 2) * 17 + at(path.len() - 1)) % FINGERPRINTS
-}
-
-fn time_to_convert(journeys: &Journeys) -> Vec<Bucket> {
+fn time_to_convert(journeys: &Journeys, converting: &[usize]) -> Vec<Bucket> {
     let Some(times) = &journeys.times else { return Vec::new() };
-    let days = |journey: usize| (times.ends[journey] - times.touches[journeys.span(journey).start]) / 86_400.0;
-    let buckets = histogram(journeys, DAYS, journeys.converting().map(|journey| (journey, days(journey) as usize)));
-    buckets.into_iter().map(|bucket| Bucket { nulls: 0.0, ..bucket }).collect()
+    let mut by_days = [0.0; SIZES];
+    for &journey in converting {
+        let days = (times.ends[journey] - times.touches[journeys.span(journey).start]) / 86_400.0;
+        by_days[(days as usize).min(SIZES - 1)] += journeys.weights.conversions[journey];
+    }
+    buckets(DAYS, &by_days, &[0.0; SIZES])
 }
 
-/// Sums `(journey, size)` by the bucket of the size, leaving off the empty buckets at the end.
-fn histogram(journeys: &Journeys, scale: &Scale, sizes: impl Iterator<Item = (usize, usize)>) -> Vec<Bucket> {
-    let greatest = scale[scale.len() - 1].1;
-    let bucket_of: Vec<_> =
-        (0..=greatest).map(|size| scale[1..].partition_point(|(_, least)| *least <= size)).collect();
-    let mut buckets: Vec<_> =
-        scale.iter().map(|&(label, _)| Bucket { label: label.into(), ..Bucket::default() }).collect();
-    for (journey, size) in sizes {
-        let bucket = &mut buckets[bucket_of[size.min(greatest)]];
-        bucket.conversions += journeys.weights.conversions[journey];
-        bucket.nulls += journeys.weights.nulls[journey];
-    }
+/// Sums counts per size into the scale's buckets, leaving off the empty ones at the end.
+fn buckets(scale: &Scale, conversions: &[f64; SIZES], nulls: &[f64; SIZES]) -> Vec<Bucket> {
+    let ends = scale.iter().skip(1).map(|&(_, least)| least).chain([SIZES]);
+    let bucket = |(&(label, least), end): (&(&str, usize), usize)| Bucket {
+        label: label.into(),
+        conversions: conversions[least..end].iter().sum(),
+        nulls: nulls[least..end].iter().sum(),
+    };
+    let mut buckets: Vec<_> = scale.iter().zip(ends).map(bucket).collect();
     while buckets.pop_if(|last| last.conversions + last.nulls == 0.0).is_some() {}
     buckets
-}
-
-fn reach(journeys: &Journeys) -> Vec<Reach> {
-    let conversions = reached(journeys, &journeys.weights.conversions);
-    let nulls = reached(journeys, &journeys.weights.nulls);
-    let rows = journeys.channels.iter().zip(conversions).zip(nulls);
-    rows.map(|((channel, conversions), nulls)| Reach { channel: channel.clone(), conversions, nulls }).collect()
-}
-
-/// For each channel, the weight of the journeys that it touches.
-fn reached(journeys: &Journeys, weights: &[f64]) -> Vec<f64> {
-    let mut channels = vec![(usize::MAX, 0.0); journeys.channels.len()];
-    for (journey, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-        for &channel in journeys.path(journey) {
-            let (last_seen_in, total) = &mut channels[usize::from(channel)];
-            // A look-up in place of a branch, which would be mispredicted at every other touch.
-            *total += [weight, 0.0][usize::from(*last_seen_in == journey)];
-            *last_seen_in = journey;
-        }
-    }
-    channels.into_iter().map(|(_, total)| total).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::markov::NOT_CONVERGED;
 use super::markov::graph::{Flows, Graph, START};
-use super::markov::walk::{Heading, Walk};
+use super::markov::walk::{EXACT, Heading, Walk};
 use super::rules::require_order;
 use super::{Credit, Entry, Fit, Model, Study, Unavailable};
 use crate::journeys::{Journeys, Weights};
@@ -39,13 +39,13 @@ pub(super) struct Odds<'a> {
 
 impl<'a> Odds<'a> {
     /// One more journey leaves each state, and converts at the overall rate, so that a rare state is never certain.
-    pub fn new(graph: &'a Graph, flows: &Flows) -> Self {
+    pub fn new(graph: &'a Graph, flows: &Flows, tolerance: f64) -> Self {
         let visits = graph.visits(flows);
         let rate = flows.ends.total_conversions() / visits[START as usize].max(f64::MIN_POSITIVE);
         let per_exit: Vec<_> = visits.iter().map(|visits| 1.0 / (visits + 1.0)).collect();
         let steps = graph.moves(flows).map(|(from, to, count)| (from, to, count * per_exit[from]));
         let at_once = flows.ends.conversions.iter().zip(&per_exit).map(|(converted, part)| (converted + rate) * part);
-        let eventually = Walk::new(Heading::ToEnd, graph.states, steps).solve(&at_once.collect::<Vec<_>>());
+        let eventually = Walk::new(Heading::ToEnd, graph.states, steps).solve(&at_once.collect::<Vec<_>>(), tolerance);
         let odds = eventually.values.iter().map(|p| p.max(LEAST_PROBABILITY) / (1.0 - p).max(LEAST_PROBABILITY));
         Self { graph, odds: odds.collect(), log_odds: OnceCell::new(), converged: eventually.converged }
     }
@@ -74,7 +74,7 @@ struct OddsFit<'a> {
 
 impl Model for MarkovOdds {
     fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
-        Ok(Box::new(OddsFit { odds: Odds::new(&self.0, &self.0.flows(weights)), weights }))
+        Ok(Box::new(OddsFit { odds: Odds::new(&self.0, &self.0.flows(weights), EXACT), weights }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The distinct channel sequences among the journeys, so that a model can work on each once.
 
 use super::Study;
+use super::markov::blocks::for_each_index;
 use crate::journeys::{ChannelId, Journeys, Weights};
 use hashbrown::HashMap;
 use std::ops::Range;
@@ -24,7 +25,7 @@ impl Paths {
     pub fn new(journeys: &Journeys) -> Self {
         let mut paths = Self { touches: Vec::new(), offsets: vec![0], of_journey: Vec::with_capacity(journeys.len()) };
         let mut known: HashMap<&[ChannelId], u32> = HashMap::new();
-        for journey in 0..journeys.len() {
+        for_each_index(journeys.len(), |journey| {
             let (path, next) = (journeys.path(journey), known.len() as u32);
             let index = *known.entry(path).or_insert(next);
             if index == next {
@@ -32,7 +33,7 @@ impl Paths {
                 paths.offsets.push(paths.touches.len() as u32);
             }
             paths.of_journey.push(index);
-        }
+        });
         paths
     }
 

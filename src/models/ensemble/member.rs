@@ -7,6 +7,7 @@ use crate::math::regression::sigmoid;
 use crate::models::markov::graph::Graph;
 use crate::models::markov::pairs::PairIds;
 use crate::models::markov::trials::Scored;
+use crate::models::markov::walk::ROUGH;
 use crate::models::odds::Odds;
 use crate::report::{Amount, EnsembleFeature, FeatureCredit, Scores};
 use std::collections::BTreeMap;
@@ -82,9 +83,9 @@ pub fn held_out(graph: &Graph, folds: &Folds) -> Scored {
     for fold in 0..folds.count() {
         let mut training = all.clone();
         for (journey, conversions, nulls) in folds.held_out(fold) {
-            graph.add(&mut training, journey, -conversions, -nulls);
+            graph.subtract(&mut training, journey, conversions, nulls);
         }
-        let odds = Odds::new(graph, &training);
+        let odds = Odds::new(graph, &training, ROUGH);
         scored.add_fold(folds, |journey| sigmoid(odds.mean_log_odds(journey)));
     }
     scored

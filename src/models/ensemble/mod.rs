@@ -6,7 +6,9 @@ mod member;
 
 use super::markov::NOT_CONVERGED;
 use super::markov::graph::Graph;
+use super::markov::walk::EXACT;
 use super::odds::{Odds, require_order_and_nulls};
+use super::rules::normalise;
 use super::{Credit, Entry, Fit, Model, Study, Unavailable};
 use crate::holdout::{self, Folds};
 use crate::journeys::Weights;
@@ -14,6 +16,7 @@ use crate::math::regression::sigmoid;
 use crate::report::{self, Amount, ModelResult, Scores};
 use levels::Source;
 use member::{MOST_STATES, Member};
+use std::cell::OnceCell;
 
 /// Features times touches. Each takes four bytes.
 const MOST_CELLS: u64 = 200_000_000;
@@ -30,14 +33,15 @@ struct Ensemble {
     /// `None` if nothing can be held out.
     channel_only: Option<Scores>,
     members: Vec<Member>,
+    shares: Vec<f64>,
     notes: Vec<String>,
 }
 
 struct EnsembleFit<'a> {
     model: &'a Ensemble,
     weights: &'a Weights,
-    /// The chains that have a say, and shares of it that add up to 1.
-    voices: Vec<(Odds<'a>, f64)>,
+    /// One for each of `Ensemble::chains`.
+    odds: Vec<OnceCell<Odds<'a>>>,
 }
 
 fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
@@ -50,8 +54,13 @@ fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
             sources.len()
         )));
     }
-    let mut ensemble =
-        Ensemble { channels: Graph::of_channels(journeys), channel_only: None, members: Vec::new(), notes: Vec::new() };
+    let mut ensemble = Ensemble {
+        channels: Graph::of_channels(journeys),
+        channel_only: None,
+        members: Vec::new(),
+        shares: vec![1.0],
+        notes: Vec::new(),
+    };
     match Folds::shared(study) {
         Ok(folds) => ensemble.recruit(study, &sources, &folds),
         Err(reason) => ensemble.notes.push(format!("No feature could be tested, so this is Markov odds. {reason}")),
@@ -72,14 +81,20 @@ impl Ensemble {
                 Err(reason) => self.notes.push(format!("The feature {} is left out: {reason}.", source.name())),
             }
         }
-        if self.total_weight() == 0.0 {
+        let weights = self.members.iter().map(|member| member.figures.weight);
+        let any_weight = weights.clone().any(|weight| weight > 0.0);
+        self.shares = weights.chain([f64::from(!any_weight)]).collect();
+        normalise(&mut self.shares);
+        if !any_weight {
             self.notes.push("No feature predicts conversions better than chance, so this is Markov odds.".into());
         }
         self.channel_only = Some(channel_only);
     }
 
-    fn total_weight(&self) -> f64 {
-        self.members.iter().map(|member| member.figures.weight).sum()
+    /// Each chain and its share of the credit: the members, then the channels alone, which count if no member does.
+    fn chains(&self) -> impl Iterator<Item = (&Graph, f64)> {
+        let members = self.members.iter().map(|member| &member.graph);
+        members.chain([&self.channels]).zip(self.shares.iter().copied())
     }
 }
 
@@ -96,19 +111,19 @@ fn candidate(study: &Study, source: Source) -> Result<Member, String> {
 
 impl Model for Ensemble {
     fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
-        let total = self.total_weight();
-        let voice = |graph: &'a Graph, share: f64| (Odds::new(graph, &graph.flows(weights)), share);
-        let voices = if total > 0.0 {
-            let weighted = self.members.iter().filter(|member| member.figures.weight > 0.0);
-            weighted.map(|member| voice(&member.graph, member.figures.weight / total)).collect()
-        } else {
-            vec![voice(&self.channels, 1.0)]
-        };
-        Ok(Box::new(EnsembleFit { model: self, weights, voices }))
+        Ok(Box::new(EnsembleFit { model: self, weights, odds: self.chains().map(|_| OnceCell::new()).collect() }))
     }
 }
 
-impl EnsembleFit<'_> {
+impl<'a> EnsembleFit<'a> {
+    /// The odds and the weight of each chain whose weight is `wanted`.
+    fn voices(&self, wanted: fn(f64) -> bool) -> impl Iterator<Item = (&Odds<'a>, f64)> {
+        let chains = self.model.chains().zip(&self.odds).filter(move |((_, weight), _)| wanted(*weight));
+        chains.map(|((graph, weight), odds)| {
+            (odds.get_or_init(|| Odds::new(graph, &graph.flows(self.weights), EXACT)), weight)
+        })
+    }
+
     /// For each member, the ensemble's credit by that member's states.
     fn credit_by_state(&self) -> Vec<Vec<Amount>> {
         let (members, journeys) = (&self.model.members, &self.model.channels.journeys);
@@ -134,13 +149,16 @@ impl Fit for EnsembleFit<'_> {
         }))
     }
 
+    /// The features count equally here. Their weights were learnt on all the folds, and would flatter a held-out score.
     fn predict(&self, journey: usize) -> Option<f64> {
-        Some(sigmoid(self.voices.iter().map(|(odds, say)| say * odds.mean_log_odds(journey)).sum()))
+        let count = self.model.members.len().max(1);
+        let sum: f64 = self.voices(|_| true).take(count).map(|(odds, _)| odds.mean_log_odds(journey)).sum();
+        Some(sigmoid(sum / count as f64))
     }
 
     fn split(&self, journey: usize, shares: &mut [f64]) -> bool {
         shares.fill(0.0);
-        self.voices.iter().for_each(|(odds, say)| odds.add_shares(journey, *say, shares));
+        self.voices(|weight| weight > 0.0).for_each(|(odds, weight)| odds.add_shares(journey, weight, shares));
         true
     }
 
@@ -153,7 +171,7 @@ impl Fit for EnsembleFit<'_> {
             }
         });
         result.notes.extend_from_slice(&self.model.notes);
-        if self.voices.iter().any(|(odds, _)| !odds.converged) {
+        if self.voices(|weight| weight > 0.0).any(|(odds, _)| !odds.converged) {
             result.notes.push(NOT_CONVERGED.into());
         }
     }

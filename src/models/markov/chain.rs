@@ -5,7 +5,7 @@
 //! conversions and value, and a small effect is never the difference of two large numbers.
 
 use super::graph::{Flows, Graph};
-use super::walk::{Heading, Solution, Walk, dot};
+use super::walk::{EXACT, Heading, ROUGH, Solution, Walk, dot};
 use super::windows::Windows;
 use super::{dense, lanes};
 use crate::journeys::Weights;
@@ -77,7 +77,7 @@ impl<'a> Chain<'a> {
         let holds_removed = |state| self.windows.of(state).iter().any(|&channel| removed(usize::from(channel)));
         let gone: Vec<f64> = (0..self.graph.states).map(|state| f64::from(holds_removed(state))).collect();
         let steps = self.steps_back().filter(|&(state, _, _)| gone[state] == 0.0);
-        let met = Walk::new(Heading::ToStart, gone.len(), steps).solve(&gone);
+        let met = Walk::new(Heading::ToStart, gone.len(), steps).solve(&gone, EXACT);
         let (ends, total) = (&self.flows.ends, self.total());
         let conversions = dot(&met.values, &ends.conversions).min(total.conversions);
         (Amount { conversions, value: dot(&met.values, &ends.value).min(total.value) }, met.converged)
@@ -91,7 +91,7 @@ impl<'a> Chain<'a> {
         let expected = |ends: &[f64]| {
             let per_visit =
                 ends.iter().zip(&self.visits).map(|(&end, visits)| if end > 0.0 { end / visits } else { 0.0 });
-            walk.solve(&per_visit.collect::<Vec<_>>()).values
+            walk.solve(&per_visit.collect::<Vec<_>>(), ROUGH).values
         };
         let (conversions, value) = (expected(&self.flows.ends.conversions), expected(&self.flows.ends.value));
         let mut earnings = vec![Amount::default(); self.graph.journeys.channels.len()];

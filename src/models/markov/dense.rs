@@ -52,6 +52,7 @@ fn invert(matrix: &mut [f64], size: usize) {
     }
 }
 
+#[inline(never)]
 fn reduce_panel(panel: &mut [f64], first: usize, size: usize) {
     for pivot in 0..PANEL {
         let (above, rest) = panel.split_at_mut(pivot * size);
@@ -65,6 +66,7 @@ fn reduce_panel(panel: &mut [f64], first: usize, size: usize) {
     }
 }
 
+#[inline(never)]
 fn subtract_panel(row: &mut [f64], factors: [f64; PANEL], packed: &[[[f64; VECTOR]; PANEL]]) {
     for (cells, block) in row.as_chunks_mut::<VECTOR>().0.iter_mut().zip(packed) {
         let mut sums = *cells;

@@ -1,5 +1,6 @@
 //! The states of a chain and the moves between them, and how many journeys make each move.
 
+use super::blocks::for_each_index;
 use super::pairs::PairIds;
 use crate::journeys::{Journeys, Weights};
 use std::sync::Arc;
@@ -8,6 +9,9 @@ use std::sync::Arc;
 pub const START: u32 = 0;
 /// Up to here every pair of channels is an edge, so that nothing need be stored per touch.
 const FEW_CHANNELS: usize = 128;
+
+/// Marks the arrival that ends a journey.
+const LAST: u32 = 1 << 31;
 
 /// What is the same under any weights.
 pub struct Graph {
@@ -42,52 +46,71 @@ impl Graph {
     /// The chain in which each touch leads to the state given for it.
     pub fn of_states(journeys: &Arc<Journeys>, states: usize, mut of_touch: Vec<u32>) -> Self {
         let mut edges = PairIds::new(states, states, of_touch.len());
-        for journey in 0..journeys.len() {
+        for_each_index(journeys.len(), |journey| {
             let mut from = START;
             for place in &mut of_touch[journeys.span(journey)] {
                 (from, *place) = (*place, edges.id(from, *place));
             }
-        }
+            of_touch[journeys.span(journey).end - 1] |= LAST;
+        });
         Self { journeys: journeys.clone(), states, edges: edges.into_pairs(), arrivals: Some(of_touch) }
     }
 
     #[inline]
     pub fn state_at(&self, touch: usize) -> usize {
         match &self.arrivals {
-            Some(arrivals) => self.edges[arrivals[touch] as usize][1] as usize,
+            Some(arrivals) => self.edges[(arrivals[touch] & !LAST) as usize][1] as usize,
             None => usize::from(self.journeys.touches[touch]) + 1,
         }
     }
 
     pub fn flows(&self, weights: &Weights) -> Flows {
         let mut flows = Flows { moves: vec![0.0; self.edges.len()], ends: Weights::zeros(self.states) };
-        for (journey, (&conversions, &nulls)) in weights.conversions.iter().zip(&weights.nulls).enumerate() {
-            if conversions + nulls > 0.0 {
-                let last = self.add(&mut flows, journey, conversions, nulls);
-                flows.ends.value[last] += weights.value[journey];
+        let count = |journey: usize| weights.conversions[journey] + weights.nulls[journey];
+        // One flat loop is twice as fast as a loop per journey, whose end the processor cannot foresee.
+        let (arrivals, mut journey) = (self.arrivals.as_deref().unwrap_or_default(), 0);
+        for_each_index(arrivals.len(), |touch| {
+            flows.moves[(arrivals[touch] & !LAST) as usize] += count(journey);
+            journey += usize::from(arrivals[touch] >= LAST);
+        });
+        for_each_index(self.journeys.len(), |journey| {
+            if self.arrivals.is_none() {
+                self.add_moves(&mut flows.moves, journey, count(journey));
             }
-        }
+            let last = self.last_state(journey);
+            flows.ends.conversions[last] += weights.conversions[journey];
+            flows.ends.nulls[last] += weights.nulls[journey];
+            flows.ends.value[last] += weights.value[journey];
+        });
         flows
     }
 
-    /// Adds a journey's counts, which may be negative, and gives its last state.
+    /// Takes some of a journey's conversions and nulls out of the flows. Their value stays.
+    pub fn subtract(&self, flows: &mut Flows, journey: usize, conversions: f64, nulls: f64) {
+        self.add_moves(&mut flows.moves, journey, -(conversions + nulls));
+        let last = self.last_state(journey);
+        flows.ends.conversions[last] -= conversions;
+        flows.ends.nulls[last] -= nulls;
+    }
+
     #[inline]
-    pub fn add(&self, flows: &mut Flows, journey: usize, conversions: f64, nulls: f64) -> usize {
-        let (span, count) = (self.journeys.span(journey), conversions + nulls);
-        let last = self.state_at(span.end - 1);
+    fn last_state(&self, journey: usize) -> usize {
+        self.state_at(self.journeys.offsets[journey + 1] as usize - 1)
+    }
+
+    #[inline]
+    fn add_moves(&self, moves: &mut [f64], journey: usize, count: f64) {
+        let touches = self.journeys.span(journey);
         if let Some(arrivals) = &self.arrivals {
-            arrivals[span].iter().for_each(|&edge| flows.moves[edge as usize] += count);
+            arrivals[touches].iter().for_each(|&arrival| moves[(arrival & !LAST) as usize] += count);
         } else {
             let mut from = START as usize;
-            for &channel in &self.journeys.touches[span] {
+            for &channel in &self.journeys.touches[touches] {
                 let to = usize::from(channel) + 1;
-                flows.moves[from * self.states + to] += count;
+                moves[from * self.states + to] += count;
                 from = to;
             }
         }
-        flows.ends.conversions[last] += conversions;
-        flows.ends.nulls[last] += nulls;
-        last
     }
 
     /// `(from, to, journeys)` for each edge in use. Self-loops change no outcome, and are left out.

@@ -5,8 +5,10 @@
 //! sums of the increments are extrapolated.
 
 use super::chain::Chain;
+use super::relevant::Relevant;
 use super::series::Series;
 use super::walk::{Heading, Walk};
+use crate::journeys::ChannelId;
 use crate::report::Amount;
 use std::ops::Range;
 
@@ -24,37 +26,45 @@ struct Sums {
     everywhere: Series,
 }
 
-struct Sweeper<'a> {
-    chain: &'a Chain<'a>,
+/// The equations of the relevant states from `first` on, in their own numbering.
+struct Equations {
+    first: usize,
     walk: Walk,
     converting: Vec<(usize, Amount)>,
+}
+
+struct Sweeper<'a> {
+    windows: Vec<&'a [ChannelId]>,
+    first_sweep: Equations,
+    later_sweeps: Equations,
     increments: Vec<Lanes>,
 }
 
 /// `None` for a channel whose sums did not settle.
 pub fn losses(chain: &Chain) -> Vec<Option<Amount>> {
-    let (states, channels) = (chain.graph.states, chain.graph.journeys.channels.len());
-    let ends = chain.flows.ends.conversions.iter().zip(&chain.flows.ends.value);
-    let ends = ends.map(|(&conversions, &value)| Amount { conversions, value }).enumerate();
+    let walk = Walk::new(Heading::ToStart, chain.graph.states, chain.steps_back());
+    let relevant = Relevant::to(&chain.flows.ends.conversions, &walk);
     let mut sweeper = Sweeper {
-        chain,
-        walk: Walk::new(Heading::ToStart, states, chain.steps_back()),
-        converting: ends.filter(|(_, end)| end.conversions > 0.0).collect(),
+        windows: relevant.states.iter().map(|&state| chain.windows.of(state)).collect(),
+        first_sweep: Equations::new(chain, &walk, &relevant, 0),
+        later_sweeps: Equations::new(chain, &walk, &relevant, relevant.before_cycles),
         increments: Vec::new(),
     };
+    let channels = chain.graph.journeys.channels.len();
     (0..channels).step_by(LANES).flat_map(|first| sweeper.solve(first..channels.min(first + LANES))).collect()
 }
 
 impl Sweeper<'_> {
     fn solve(&mut self, channels: Range<usize>) -> Vec<Option<Amount>> {
-        let holds = self.lanes_held(&channels);
+        let holds: Vec<_> = self.windows.iter().map(|window| lanes_held(window, channels.start)).collect();
         self.increments.clear();
         self.increments.resize(holds.len(), [0.0; LANES]);
         let mut sums = [Sums::default(); LANES];
         let mut losses = vec![None; channels.len()];
         for sweep in 0..MOST_SWEEPS {
-            let everywhere = self.sweep(&holds, if sweep == 0 { 1.0 } else { 0.0 });
-            let (conversions, value) = self.at_conversions();
+            let (equations, held) = if sweep == 0 { (&self.first_sweep, 1.0) } else { (&self.later_sweeps, 0.0) };
+            let everywhere = equations.sweep(&mut self.increments, &holds, held);
+            let (conversions, value) = equations.at_conversions(&self.increments);
             for (lane, (sums, loss)) in sums.iter_mut().zip(&mut losses).enumerate() {
                 sums.conversions.add(conversions[lane]);
                 sums.value.add(value[lane]);
@@ -67,42 +77,55 @@ impl Sweeper<'_> {
         }
         losses
     }
+}
 
-    /// For each state, a bit for each of the channels that is in its window.
-    fn lanes_held(&self, channels: &Range<usize>) -> Vec<u16> {
-        let bit = |&channel: &u16| {
-            let lane = usize::from(channel).wrapping_sub(channels.start);
-            u16::from(lane < LANES) << (lane % LANES)
-        };
-        let bits = |state| self.chain.windows.of(state).iter().map(bit).fold(0, |all, bit| all | bit);
-        (0..self.walk.states()).map(bits).collect()
+/// A bit for each lane whose channel is in the window.
+fn lanes_held(window: &[ChannelId], first_channel: usize) -> u16 {
+    let lanes = window.iter().map(|&channel| usize::from(channel).wrapping_sub(first_channel));
+    lanes.fold(0, |bits, lane| bits | u16::from(lane < LANES) << (lane % LANES))
+}
+
+impl Equations {
+    fn new(chain: &Chain, walk: &Walk, relevant: &Relevant, first: usize) -> Self {
+        let states = relevant.states.iter().copied().enumerate().skip(first);
+        let steps = states.clone().flat_map(|(place, state)| {
+            walk.steps_from(state).iter().map(move |step| (place, relevant.place_of(step.to), step.chance))
+        });
+        let ends = &chain.flows.ends;
+        let end = |(place, state)| (place, Amount { conversions: ends.conversions[state], value: ends.value[state] });
+        Self {
+            first,
+            walk: Walk::new(Heading::ToStart, relevant.states.len(), steps.filter(|&(_, to, _)| to >= first)),
+            converting: states.map(end).filter(|(_, end)| end.conversions > 0.0).collect(),
+        }
     }
 
     /// One Gauss-Seidel sweep, in which a state that holds a lane's channel is set to `held`.
-    fn sweep(&mut self, holds: &[u16], held: f64) -> Lanes {
+    #[inline(never)]
+    fn sweep(&self, increments: &mut [Lanes], holds: &[u16], held: f64) -> Lanes {
         let mut total = [0.0; LANES];
-        for (state, &lanes) in holds.iter().enumerate() {
+        for (state, &lanes) in holds.iter().enumerate().skip(self.first) {
             let mut sum = [0.0; LANES];
             for step in self.walk.steps_from(state) {
-                add_scaled(&mut sum, step.chance, &self.increments[step.to as usize]);
+                add_scaled(&mut sum, step.chance, &increments[step.to as usize]);
             }
             add_scaled(&mut total, 1.0, &sum);
-            let increment = &mut self.increments[state];
-            *increment = sum;
+            increments[state] = sum;
             let mut lanes = lanes;
             while lanes != 0 {
-                increment[lanes.trailing_zeros() as usize] = held;
+                increments[state][lanes.trailing_zeros() as usize] = held;
                 lanes &= lanes - 1;
             }
         }
         total
     }
 
-    fn at_conversions(&self) -> (Lanes, Lanes) {
+    #[inline(never)]
+    fn at_conversions(&self, increments: &[Lanes]) -> (Lanes, Lanes) {
         let (mut conversions, mut value) = ([0.0; LANES], [0.0; LANES]);
         for &(state, end) in &self.converting {
-            add_scaled(&mut conversions, end.conversions, &self.increments[state]);
-            add_scaled(&mut value, end.value, &self.increments[state]);
+            add_scaled(&mut conversions, end.conversions, &increments[state]);
+            add_scaled(&mut value, end.value, &increments[state]);
         }
         (conversions, value)
     }

@@ -1,5 +1,6 @@
 //! Credit by removal effect in a Markov chain of order 1 to 6, solved rather than simulated.
 
+pub(crate) mod blocks;
 mod chain;
 mod dense;
 mod describe;
@@ -7,6 +8,7 @@ mod endings;
 pub(super) mod graph;
 mod lanes;
 pub(super) mod pairs;
+mod relevant;
 mod series;
 pub(super) mod trials;
 pub(super) mod walk;
@@ -28,8 +30,8 @@ use windows::Windows;
 
 /// Multiply-adds: about a minute in a browser.
 const MOST_WORK: f64 = 1.5e11;
-/// Past this many multiply-adds, about a tenth of a second, a resample is not solved channel by channel.
-const MOST_WORK_PER_RESAMPLE: f64 = 1e8;
+/// Past this many channels, solving every resample for each of them would hold up the intervals.
+const MOST_CHANNELS_PER_RESAMPLE: usize = 200;
 
 pub const MARKOV: Entry = Entry {
     name: "markov",
@@ -99,7 +101,7 @@ impl Markov {
         Chain::new(&self.graph, &self.windows, &self.graph.journeys.weights)
     }
 
-    /// A channel's loss is its earnings less what returning journeys count twice. In a large chain that share is
+    /// A channel's loss is its earnings less what returning journeys count twice. With many channels that share is
     /// small, steady, and nearly all of the work, so a resample takes it from the whole data.
     fn estimate_losses(&self, resample: &Chain) -> Solution<Amount> {
         let own_losses = self.losses.get_or_init(|| self.own_chain().losses(self.method));
@@ -123,7 +125,7 @@ impl MarkovFit<'_> {
         let solve = || self.chain().losses(model.method);
         if std::ptr::eq(self.weights, own_weights) || self.weights == own_weights {
             model.losses.get_or_init(solve)
-        } else if model.method.work <= MOST_WORK_PER_RESAMPLE {
+        } else if model.graph.journeys.channels.len() <= MOST_CHANNELS_PER_RESAMPLE {
             self.losses.get_or_init(solve)
         } else {
             self.losses.get_or_init(|| model.estimate_losses(self.chain()))

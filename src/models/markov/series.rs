@@ -5,7 +5,7 @@
 
 const COLUMNS: usize = 13;
 /// Of an estimate's change over two terms, relative to the estimate.
-const TOLERANCE: f64 = 2e-10;
+const TOLERANCE: f64 = 5e-10;
 
 #[derive(Clone, Copy)]
 pub struct Series {

@@ -1,7 +1,9 @@
 //! Sparse equations `x = source + P x`, where `P` holds the chances of a walk's next step.
 
-/// Of the change that one more sweep would make, relative to the solution.
-const TOLERANCE: f64 = 1e-13;
+/// The tolerance for a figure that is reported: the change that one more sweep would make, relative to the solution.
+pub const EXACT: f64 = 1e-13;
+/// The tolerance for a figure whose sampling noise is far greater.
+pub const ROUGH: f64 = 1e-6;
 /// Search directions kept before a restart. Each costs two vectors.
 const DIRECTIONS: usize = 24;
 const MOST_RESTARTS: usize = 200;
@@ -56,22 +58,22 @@ impl Walk {
 
     /// Gauss-Seidel sweeps alone would need about as many rounds as a journey has touches. Combining them by
     /// generalised conjugate residuals makes long journeys as quick as short ones.
-    pub fn solve(&self, source: &[f64]) -> Solution<f64> {
+    pub fn solve(&self, source: &[f64], tolerance: f64) -> Solution<f64> {
         let mut values = vec![0.0; self.states()];
-        let converged = (0..MOST_RESTARTS).any(|_| self.improve(source, &mut values));
+        let converged = (0..MOST_RESTARTS).any(|_| self.improve(source, tolerance, &mut values));
         values.iter_mut().for_each(|value| *value = value.max(0.0));
         Solution { values, converged }
     }
 
     /// True once `values` solve the equations.
-    fn improve(&self, source: &[f64], values: &mut [f64]) -> bool {
+    fn improve(&self, source: &[f64], tolerance: f64, values: &mut [f64]) -> bool {
         // A plain sweep first, so that even a search that stalls at once has made progress.
         self.sweep(values, |state| source[state]);
         let mut residual = values.to_vec();
         self.sweep(&mut residual, |state| source[state]);
         add_scaled(&mut residual, -1.0, values);
         let mut searched: Vec<(Vec<f64>, Vec<f64>, f64)> = Vec::new();
-        while dot(&residual, &residual) > TOLERANCE * TOLERANCE * dot(values, values) {
+        while dot(&residual, &residual) > tolerance * tolerance * dot(values, values) {
             let (mut direction, mut effect) = (residual.clone(), residual.clone());
             self.sweep(&mut effect, |_| 0.0);
             effect.iter_mut().zip(&direction).for_each(|(swept, before)| *swept = before - *swept);
@@ -93,6 +95,7 @@ impl Walk {
         true
     }
 
+    #[inline(never)]
     fn sweep(&self, values: &mut [f64], source: impl Fn(usize) -> f64) {
         let update = |state: usize| {
             let (pairs, rest) = self.steps_from(state).as_chunks::<2>();

@@ -1,5 +1,6 @@
 //! The states of a chain of any order: sliding windows of touches, or the whole of a shorter journey.
 
+use super::blocks::for_each_index;
 use super::graph::{Graph, START};
 use super::pairs::PairIds;
 use crate::journeys::{ChannelId, Journeys};
@@ -53,14 +54,14 @@ impl Windows {
     /// A journey stays at the start during its first `skipped` touches, but not at its last.
     fn lengthen(&self, journeys: &Journeys, of_touch: &mut [u32], skipped: usize) -> Vec<[u32; 2]> {
         let mut longer = PairIds::new(self.lengths.len(), journeys.channels.len(), of_touch.len());
-        for journey in 0..journeys.len() {
+        for_each_index(journeys.len(), |journey| {
             let path = journeys.path(journey);
             let (skipped, mut before) = (skipped.min(path.len() - 1), START);
             for (position, (window, &channel)) in of_touch[journeys.span(journey)].iter_mut().zip(path).enumerate() {
                 let id = if position < skipped { START } else { longer.id(before, u32::from(channel)) };
                 before = std::mem::replace(window, id);
             }
-        }
+        });
         longer.into_pairs()
     }
 
