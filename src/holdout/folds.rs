@@ -15,8 +15,9 @@ const MOST_UNITS: f64 = 1e11;
 pub struct Folds {
     folds: Vec<Vec<Part>>,
     all: Weights,
-    /// Per fold: the overall odds of converting, over those of its training part.
-    odds_ratios: Vec<f64>,
+    /// Of converting: overall, and in each fold's training part.
+    odds: f64,
+    training_odds: Vec<f64>,
 }
 
 /// What a fold holds of one journey.
@@ -36,12 +37,13 @@ impl Folds {
             None => deal_counts(&all, random)?,
         };
         let (conversions, nulls) = (all.total_conversions(), all.total_nulls());
-        let odds_ratio = |parts: &Vec<Part>| {
+        let odds = conversions / nulls;
+        let training_odds = |parts: &Vec<Part>| {
             let held = parts.iter().fold((0.0, 0.0), |sums, part| (sums.0 + part.conversions, sums.1 + part.nulls));
-            let ratio = (1.0 - held.1 / nulls) / (1.0 - held.0 / conversions);
-            if ratio.is_normal() { ratio.abs() } else { 1.0 }
+            // Rounding can leave nothing where one fold holds nearly all of the weight.
+            Some(((conversions - held.0) / (nulls - held.1)).abs()).filter(|odds| odds.is_normal()).unwrap_or(odds)
         };
-        Ok(Self { odds_ratios: folds.iter().map(odds_ratio).collect(), folds, all })
+        Ok(Self { training_odds: folds.iter().map(training_odds).collect(), odds, folds, all })
     }
 
     /// The one set of folds that all of a study's models are tested on.
@@ -75,10 +77,13 @@ impl Folds {
     ///
     /// A fold with more than its share of conversions leaves fewer to train on, and so gets lower scores: pooled as
     /// they are, a model that knows nothing would seem worse than chance. This moves the odds to the overall rate,
-    /// and drops the last digits so that rounding breaks no ties.
+    /// and rounds them to about four digits, so that where a solver happened to stop breaks no ties.
     pub fn comparable(&self, fold: usize, probability: f64) -> f64 {
-        let raised = probability * self.odds_ratios[fold];
-        f64::from((raised / (raised + (1.0 - probability))) as f32)
+        const DROPPED_BITS: u32 = 40;
+        let lift = probability / ((1.0 - probability).max(f64::EPSILON) * self.training_odds[fold]);
+        let rounded = (lift.to_bits() + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS << DROPPED_BITS;
+        let odds = f64::from_bits(rounded) * self.odds;
+        odds / (1.0 + odds)
     }
 }
 

@@ -50,9 +50,11 @@ def fit(x, y, penalty="l2", c=1.0):
 
 
 def resampled(x, y, sampler):
-    """The mean and standard deviation of the fit over many draws. Shuffling settles ties among neighbours by lot."""
-    orders = (np.random.default_rng(seed).permutation(len(y)) for seed in range(REPEATS))
-    fits = [fit(*sampler(random_state=seed).fit_resample(x[order], y[order])) for seed, order in enumerate(orders)]
+    """The mean and standard deviation of the fit over many draws."""
+    # Counts tie, and scikit-learn's tree settles ties by its layout: negating every feature changes SMOTE's fit.
+    # A trace of noise settles them by lot, as we do.
+    noisy = (x + np.random.default_rng(seed).normal(0, 1e-6, x.shape) for seed in range(REPEATS))
+    fits = [fit(*sampler(random_state=seed).fit_resample(rows, y)) for seed, rows in enumerate(noisy)]
     return {"mean": np.mean(fits, axis=0).tolist(), "deviation": np.std(fits, axis=0).tolist()}
 
 

@@ -8,6 +8,7 @@ use crate::models::{Study, Unavailable};
 use crate::settings::Unit;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use xxhash_rust::xxh64::xxh64;
 
 pub(super) struct Cases {
     counts: Arc<Counts>,
@@ -123,6 +124,11 @@ impl Outcomes {
     /// Not finite where an outcome is missing.
     pub fn log_odds(&self) -> f64 {
         libm::log(self.total(Class::Positive) / self.total(Class::Negative))
+    }
+
+    /// The same for equal weights and, but for a chance of 1 in 2⁶⁴, different for others.
+    pub fn fingerprint(&self) -> u64 {
+        xxh64(bytemuck::cast_slice(&self.negatives), xxh64(bytemuck::cast_slice(&self.positives), 0))
     }
 
     pub fn problem<'a>(&'a self, rows: &'a Rows, restraints: &'a [Restraint]) -> Problem<'a> {

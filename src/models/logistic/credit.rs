@@ -1,9 +1,9 @@
 //! Splits conversions among the features of their journeys.
 
 use super::counts::Counts;
-use super::estimator::Estimator;
+use super::estimator::{Estimator, Line};
 use crate::journeys::Weights;
-use crate::math::regression::{Solution, sigmoid};
+use crate::math::regression::sigmoid;
 use crate::report::Amount;
 
 /// What one feature adds to a journey's log-odds.
@@ -42,7 +42,7 @@ impl Rule for Drops {
 /// Works out the shares of one row after another, in the same space.
 pub(super) struct Splitter<'a, R> {
     counts: &'a Counts,
-    solution: &'a Solution,
+    line: &'a Line,
     rule: &'a R,
     effects: Vec<Effect>,
     /// One per cell of the last row split.
@@ -50,8 +50,8 @@ pub(super) struct Splitter<'a, R> {
 }
 
 impl<'a, R: Rule> Splitter<'a, R> {
-    pub fn new(counts: &'a Counts, solution: &'a Solution, rule: &'a R) -> Self {
-        Self { counts, solution, rule, effects: Vec::new(), shares: Vec::new() }
+    pub fn new(counts: &'a Counts, line: &'a Line, rule: &'a R) -> Self {
+        Self { counts, line, rule, effects: Vec::new(), shares: Vec::new() }
     }
 
     /// False if no feature has a claim, in which case the shares follow the number of touches.
@@ -60,10 +60,10 @@ impl<'a, R: Rule> Splitter<'a, R> {
         self.effects.clear();
         self.effects.extend(cells.iter().map(|cell| Effect {
             channel: self.counts.columns.channel(cell.column as usize),
-            log_odds: cell.times(&self.solution.coefficients),
+            log_odds: cell.times(&self.line.coefficients),
         }));
         self.shares.clear();
-        self.rule.claims(row, self.solution.intercept, &self.effects, &mut self.shares);
+        self.rule.claims(row, self.line.intercept, &self.effects, &mut self.shares);
         let claimed = self.shares.iter().any(|&claim| claim > 0.0);
         if !claimed {
             self.shares.iter_mut().zip(cells).for_each(|(share, cell)| *share = f64::from(cell.value));
@@ -83,11 +83,11 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn of_all(estimator: &Estimator, rule: &impl Rule) -> Self {
-        Self::new(&estimator.counts, &estimator.solution, rule, &estimator.counts.journeys.weights)
+        Self::new(&estimator.counts, &estimator.line, rule, &estimator.counts.journeys.weights)
     }
 
-    pub fn new(counts: &Counts, solution: &Solution, rule: &impl Rule, weights: &Weights) -> Self {
-        let mut splitter = Splitter::new(counts, solution, rule);
+    pub fn new(counts: &Counts, line: &Line, rule: &impl Rule, weights: &Weights) -> Self {
+        let mut splitter = Splitter::new(counts, line, rule);
         let mut features = vec![Amount::default(); counts.columns.len()];
         let (mut unclaimed, mut total) = (0.0, 0.0);
         for (row, amount) in counts.converting(weights) {

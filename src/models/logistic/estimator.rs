@@ -6,10 +6,11 @@ use super::undersample::Undersampler;
 use super::{smote, strength};
 use crate::journeys::Weights;
 use crate::math::random::{self, Random};
-use crate::math::regression::{Restraint, Rows, Solution};
+use crate::math::regression::{Cell, Restraint, Rows, Solution};
 use crate::models::{Study, Unavailable};
 use crate::settings::{LogisticSettings, Sampling, Unit};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
 const BAGS: usize = 25;
 /// A smaller coefficient is rounding error, as for a constant column, and its sign must not decide who gets credit.
@@ -19,10 +20,19 @@ pub(super) struct Estimator {
     pub counts: Arc<Counts>,
     pub c: f64,
     /// The fit to all of the data.
-    pub solution: Solution,
+    pub line: Arc<Line>,
     /// The same before its intercept was moved, which is where other resampled fits end up too.
     start: Solution,
     method: Method,
+    /// By `Outcomes::fingerprint`. `logistic` and `shapley` ask for the same resamples.
+    refits: Mutex<BTreeMap<u64, Arc<Line>>>,
+}
+
+/// The log-odds as a function of a row.
+pub(super) struct Line {
+    pub intercept: f64,
+    pub coefficients: Vec<f64>,
+    pub converged: bool,
 }
 
 struct Method {
@@ -44,19 +54,24 @@ impl Estimator {
         let c = strength::choose(study, &cases, settings);
         let restraints = strength::restraints(settings.penalty, c, cases.rows.columns());
         let method = Method { cases, restraints, sampling: settings.sampling, seed: study.settings.seed };
-        let (start, shift) = method.solve(outcomes, None)?;
-        Ok(Self { counts, c, solution: finish(start.clone(), shift), start, method })
+        let (start, shift) = method.solve(&outcomes, outcomes.fingerprint(), None)?;
+        Ok(Self { counts, c, line: Line::new(&start, shift), start, method, refits: Mutex::default() })
     }
 
     pub fn unit(&self) -> Unit {
         self.method.cases.unit()
     }
 
-    pub fn refit(&self, weights: &Weights) -> Result<Solution, Unavailable> {
+    pub fn refit(&self, weights: &Weights) -> Result<Arc<Line>, Unavailable> {
         let outcomes = self.method.cases.outcomes(weights);
         check(&outcomes, self.unit())?;
-        let (solution, shift) = self.method.solve(outcomes, Some(&self.start))?;
-        Ok(finish(solution, shift))
+        let fingerprint = outcomes.fingerprint();
+        let refits = || self.refits.lock().expect("nothing panics under this lock");
+        if let Some(line) = refits().get(&fingerprint) {
+            return Ok(line.clone());
+        }
+        let (solution, shift) = self.method.solve(&outcomes, fingerprint, Some(&self.start))?;
+        Ok(refits().entry(fingerprint).or_insert(Line::new(&solution, shift)).clone())
     }
 }
 
@@ -73,23 +88,39 @@ fn check(outcomes: &Outcomes, unit: Unit) -> Result<(), Unavailable> {
     Err(Unavailable(reason.into()))
 }
 
-fn finish(mut solution: Solution, shift: f64) -> Solution {
-    solution.intercept += shift;
-    solution.coefficients.iter_mut().filter(|value| value.abs() < NEGLIGIBLE).for_each(|value| *value = 0.0);
-    solution
+impl Line {
+    fn new(solution: &Solution, shift: f64) -> Arc<Self> {
+        let coefficients =
+            solution.coefficients.iter().map(|&value| if value.abs() < NEGLIGIBLE { 0.0 } else { value });
+        Arc::new(Self {
+            intercept: solution.intercept + shift,
+            coefficients: coefficients.collect(),
+            converged: solution.converged,
+        })
+    }
+
+    pub fn log_odds(&self, row: &[Cell]) -> f64 {
+        self.intercept + row.iter().map(|cell| cell.times(&self.coefficients)).sum::<f64>()
+    }
 }
 
 impl Method {
     /// The fit to the resampled cases, and what its intercept lacks of the true rate.
-    fn solve(&self, outcomes: Outcomes, start: Option<&Solution>) -> Result<(Solution, f64), Unavailable> {
+    fn solve(
+        &self,
+        outcomes: &Outcomes,
+        fingerprint: u64,
+        start: Option<&Solution>,
+    ) -> Result<(Solution, f64), Unavailable> {
         let rows = &self.cases.rows;
+        // Each fold and resample draws afresh, and the same cases always draw alike.
+        let mut random = random::stream(self.seed, "resampling", fingerprint);
         Ok(match self.sampling {
-            Sampling::None => (self.solve_sample(rows, &outcomes, start), 0.0),
-            Sampling::Undersample => self.solve_bags(1, &outcomes, start),
-            Sampling::Bagging => self.solve_bags(BAGS, &outcomes, start),
+            Sampling::None => (self.solve_sample(rows, outcomes, start), 0.0),
+            Sampling::Undersample => self.solve_bags(1, outcomes, random, start),
+            Sampling::Bagging => self.solve_bags(BAGS, outcomes, random, start),
             Sampling::Smote => {
-                let (rows, balanced) =
-                    smote::balance(rows, &outcomes, self.cases.neighbours()?, &mut self.random(&outcomes));
+                let (rows, balanced) = smote::balance(rows, outcomes, self.cases.neighbours()?, &mut random);
                 (self.solve_sample(&rows, &balanced, start), outcomes.log_odds() - balanced.log_odds())
             }
         })
@@ -100,8 +131,14 @@ impl Method {
         start.map_or_else(|| problem.solve(), |start| problem.refit(start))
     }
 
-    fn solve_bags(&self, bags: usize, outcomes: &Outcomes, start: Option<&Solution>) -> (Solution, f64) {
-        let mut sampler = Undersampler::new(outcomes, self.random(outcomes));
+    fn solve_bags(
+        &self,
+        bags: usize,
+        outcomes: &Outcomes,
+        random: Random,
+        start: Option<&Solution>,
+    ) -> (Solution, f64) {
+        let mut sampler = Undersampler::new(outcomes, random);
         let mut mean = self.solve_sample(&self.cases.rows, sampler.draw(), start);
         for bag in 2..=bags {
             let next = self.solve_sample(&self.cases.rows, sampler.draw(), Some(&mean));
@@ -112,13 +149,5 @@ impl Method {
             }
         }
         (mean, sampler.intercept_shift())
-    }
-
-    /// Each fold and resample draws afresh, and the same cases always draw alike.
-    fn random(&self, outcomes: &Outcomes) -> Random {
-        let weights = outcomes.positives.iter().zip(&outcomes.negatives);
-        let fingerprint =
-            weights.fold(0, |salt, (positive, negative)| random::mix(salt, (positive - negative).to_bits() >> 24));
-        random::stream(self.seed, "resampling", fingerprint)
     }
 }

@@ -3,13 +3,14 @@
 use super::Logistic;
 use super::counts::Counts;
 use super::credit::{Rule, Splitter, Tally};
+use super::estimator::Line;
 use crate::journeys::Weights;
-use crate::math::regression::{Solution, sigmoid};
+use crate::math::regression::sigmoid;
 use crate::models::{Credit, Fit, Unavailable};
 use crate::report::{Amount, Coefficient, ModelResult, Regression};
 use crate::settings::Unit;
-use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 /// An even split of more than this share of conversions is worth a note.
 const NOTABLE_EVEN_SPLIT: f64 = 0.1;
@@ -18,25 +19,24 @@ pub(super) struct Fitted<'a, R> {
     model: &'a Logistic<R>,
     counts: &'a Counts,
     weights: &'a Weights,
-    /// Borrowed where the weights are those of all the data.
-    solution: Cow<'a, Solution>,
+    line: Arc<Line>,
     journey_shift: OnceCell<f64>,
 }
 
 impl<'a, R: Rule> Fitted<'a, R> {
     pub fn new(model: &'a Logistic<R>, weights: &'a Weights) -> Result<Self, Unavailable> {
         let (estimator, counts) = (&model.estimator, &model.estimator.counts);
-        let solution = match *weights == counts.journeys.weights {
-            true => Cow::Borrowed(&estimator.solution),
-            false => Cow::Owned(estimator.refit(weights)?),
+        let line = match *weights == counts.journeys.weights {
+            true => estimator.line.clone(),
+            false => estimator.refit(weights)?,
         };
-        Ok(Self { model, counts, weights, solution, journey_shift: OnceCell::new() })
+        Ok(Self { model, counts, weights, line, journey_shift: OnceCell::new() })
     }
 
     fn tally(&self) -> Tally {
-        match self.solution {
-            Cow::Borrowed(_) => self.model.tally.clone(),
-            Cow::Owned(_) => Tally::new(self.counts, &self.solution, &self.model.rule, self.weights),
+        match Arc::ptr_eq(&self.line, &self.model.estimator.line) {
+            true => self.model.tally.clone(),
+            false => Tally::new(self.counts, &self.line, &self.model.rule, self.weights),
         }
     }
 
@@ -50,7 +50,7 @@ impl<'a, R: Rule> Fitted<'a, R> {
         for (journey, (conversions, nulls)) in self.weights.conversions.iter().zip(&self.weights.nulls).enumerate() {
             sizes[self.counts.row_of(journey)] += conversions + nulls;
         }
-        let log_odds: Vec<f64> = (0..rows.len()).map(|row| self.solution.log_odds(rows.row(row))).collect();
+        let log_odds: Vec<f64> = (0..rows.len()).map(|row| self.line.log_odds(rows.row(row))).collect();
         let (conversions, nulls) = (self.weights.total_conversions(), self.weights.total_nulls());
         (0..6).fold(0.0, |shift, _| {
             let expected = |sign: f64| -> f64 {
@@ -74,15 +74,15 @@ impl<'a, R: Rule> Fitted<'a, R> {
         Regression {
             c: self.model.estimator.c,
             unit: self.model.estimator.unit(),
-            converged: self.solution.converged,
-            intercept: self.solution.intercept,
-            coefficients: self.solution.coefficients.iter().enumerate().map(coefficient).collect(),
+            converged: self.line.converged,
+            intercept: self.line.intercept,
+            coefficients: self.line.coefficients.iter().enumerate().map(coefficient).collect(),
             even_split: tally.even_split,
         }
     }
 
     fn notes(&self, tally: &Tally) -> Vec<String> {
-        let unconverged = (!self.solution.converged).then(|| {
+        let unconverged = (!self.line.converged).then(|| {
             "The fit did not converge, usually because a channel's journeys all converted, or none did. \
              Its coefficients are not to be trusted: choose the L2 penalty with a lower C."
                 .to_owned()
@@ -123,7 +123,7 @@ impl<R: Rule> Fit for Fitted<'_, R> {
     /// Even where users were fitted, this reads the journey's own touches only: that others follow gives the outcome away.
     fn predict(&self, journey: usize) -> Option<f64> {
         R::SHOWS_REGRESSION.then(|| {
-            let log_odds = self.solution.log_odds(self.counts.rows.row(self.counts.row_of(journey)));
+            let log_odds = self.line.log_odds(self.counts.rows.row(self.counts.row_of(journey)));
             sigmoid(log_odds + self.journey_shift.get_or_init(|| self.journey_shift()))
         })
     }
@@ -131,7 +131,7 @@ impl<R: Rule> Fit for Fitted<'_, R> {
     fn split(&self, journey: usize, shares: &mut [f64]) -> bool {
         let Counts { journeys, columns, rows, .. } = self.counts;
         let row = self.counts.row_of(journey);
-        let mut splitter = Splitter::new(self.counts, &self.solution, &self.model.rule);
+        let mut splitter = Splitter::new(self.counts, &self.line, &self.model.rule);
         splitter.split(row);
         let cells = rows.row(row);
         for (share, touch) in shares.iter_mut().zip(journeys.span(journey)) {
@@ -149,8 +149,8 @@ impl<R: Rule> Fit for Fitted<'_, R> {
         for (row, amount) in self.counts.converting(self.weights) {
             let cells = self.counts.rows.row(row);
             let gone = cells.iter().filter(|cell| removed[self.counts.columns.channel(cell.column as usize)]);
-            let effect: f64 = gone.map(|cell| cell.times(&self.solution.coefficients)).sum();
-            let log_odds = self.solution.log_odds(cells);
+            let effect: f64 = gone.map(|cell| cell.times(&self.line.coefficients)).sum();
+            let log_odds = self.line.log_odds(cells);
             let share = (1.0 - sigmoid(log_odds - effect) / sigmoid(log_odds)).max(0.0);
             lost.conversions += share * amount.conversions;
             lost.value += share * amount.value;
@@ -159,7 +159,7 @@ impl<R: Rule> Fit for Fitted<'_, R> {
     }
 
     fn coefficients(&self) -> &[f64] {
-        &self.solution.coefficients
+        &self.line.coefficients
     }
 
     fn describe(&self, result: &mut ModelResult) {

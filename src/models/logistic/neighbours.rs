@@ -6,83 +6,123 @@ use super::cases::{Class, Outcomes};
 use crate::math::random::mix;
 use crate::math::regression::{Cell, Rows};
 use crate::models::Unavailable;
+use std::cmp::Ordering;
 
-/// So many that a fold or a resample all but certainly keeps five.
-const KEPT: usize = 24;
+/// So many that a fold or a resample all but certainly keeps five, and those that tie with them.
+const KEPT: usize = 40;
 /// Steps of the search, which grow with the square of the rows. This many take some seconds.
-const MOST_WORK: f64 = 1e10;
+const MOST_WORK: f64 = 2e10;
+/// Distances are checked this many at a time, since most groups hold none that is near.
+const GROUP: usize = 16;
 
 pub(super) struct Neighbours {
     pub class: Class,
     /// Each row that has the rarer outcome, with the others that do, nearest first.
-    pub lists: Vec<(usize, Vec<u32>)>,
+    pub lists: Vec<(usize, Vec<Neighbour>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Neighbour {
+    pub row: u32,
+    /// Squared, and less the square of the row whose list this is in, which changes no order.
+    pub distance: f32,
 }
 
 /// The rows by column, so that a row's distance to all of them takes one sweep over each of its own columns.
 struct Index {
     members: Vec<usize>,
     squares: Vec<f32>,
-    columns: Vec<Vec<(u32, f32)>>,
+    columns: Vec<Column>,
+}
+
+enum Column {
+    Sparse(Vec<(u32, f32)>),
+    Dense(Vec<f32>),
 }
 
 impl Neighbours {
     pub fn among(rows: &Rows, outcomes: &Outcomes) -> Result<Self, Unavailable> {
         let class = outcomes.minority();
-        let index = Index::new(rows, (0..rows.len()).filter(|&row| outcomes.of(class)[row] > 0.0).collect());
-        index.check_work()?;
+        let index = Index::new(rows, (0..rows.len()).filter(|&row| outcomes.of(class)[row] > 0.0).collect())?;
         let mut distances = Vec::new();
-        let lists = index.members.iter().map(|&row| (row, index.nearest(row, rows.row(row), &mut distances))).collect();
-        Ok(Self { class, lists })
+        let list = |&row: &usize| {
+            index.measure(rows.row(row), &mut distances);
+            (row, index.nearest(row, &distances))
+        };
+        Ok(Self { class, lists: index.members.iter().map(list).collect() })
     }
 }
 
 impl Index {
-    fn new(rows: &Rows, members: Vec<usize>) -> Self {
+    fn new(rows: &Rows, members: Vec<usize>) -> Result<Self, Unavailable> {
         let mut columns = vec![Vec::new(); rows.columns()];
         for (member, &row) in members.iter().enumerate() {
             rows.row(row).iter().for_each(|cell| columns[cell.column as usize].push((member as u32, cell.value)));
         }
-        let squares =
-            members.iter().map(|&row| rows.row(row).iter().map(|cell| cell.value * cell.value).sum()).collect();
-        Self { members, squares, columns }
+        check_work(members.len(), columns.iter().map(Vec::len))?;
+        let square = |&row: &usize| rows.row(row).iter().map(|cell| cell.value * cell.value).sum();
+        let columns = columns.into_iter().map(|entries| Column::new(entries, members.len())).collect();
+        Ok(Self { squares: members.iter().map(square).collect(), members, columns })
     }
 
-    fn check_work(&self) -> Result<(), Unavailable> {
-        let count = self.members.len();
-        let work: f64 = self.columns.iter().map(Vec::len).chain([count]).map(|size| size as f64 * size as f64).sum();
-        if work <= MOST_WORK {
-            return Ok(());
-        }
-        let limit = (count as f64 * (MOST_WORK / work).sqrt() / 100.0) as usize * 100;
-        Err(Unavailable(format!(
-            "SMOTE would have to compare {count} different journeys with each other, and its limit for journeys like \
-             these is about {limit}. Choose undersampling, bagging or no sampling."
-        )))
-    }
-
-    fn nearest(&self, row: usize, cells: &[Cell], distances: &mut Vec<f32>) -> Vec<u32> {
-        // Squared distances, less the row's own square, which changes no order.
+    fn measure(&self, cells: &[Cell], distances: &mut Vec<f32>) {
         distances.clone_from(&self.squares);
         for cell in cells {
-            for &(member, value) in &self.columns[cell.column as usize] {
-                distances[member as usize] -= 2.0 * cell.value * value;
-            }
-        }
-        // Counts tie all the time. Settling that by position would favour short journeys, so it is settled by lot.
-        let mut near: Vec<(f32, u64, u32)> = Vec::with_capacity(4 * KEPT);
-        let order =
-            |left: &(f32, u64, u32), right: &(f32, u64, u32)| left.0.total_cmp(&right.0).then(left.1.cmp(&right.1));
-        let mut furthest = f32::INFINITY;
-        for (&distance, &other) in distances.iter().zip(&self.members) {
-            if distance <= furthest && other != row {
-                near.push((distance, mix(row as u64, other as u64), other as u32));
-                if near.len() == 4 * KEPT {
-                    furthest = near.select_nth_unstable_by(KEPT - 1, order).1.0;
-                    near.truncate(KEPT);
+            let twice = 2.0 * cell.value;
+            match &self.columns[cell.column as usize] {
+                Column::Sparse(entries) => {
+                    entries.iter().for_each(|&(member, value)| distances[member as usize] -= twice * value);
+                }
+                Column::Dense(values) => {
+                    distances.iter_mut().zip(values).for_each(|(distance, value)| *distance -= twice * value);
                 }
             }
         }
-        near.sort_unstable_by(order);
-        near.iter().take(KEPT).map(|&(.., other)| other).collect()
     }
+
+    fn nearest(&self, row: usize, distances: &[f32]) -> Vec<Neighbour> {
+        // Keeping the first of many ties would favour short journeys, so they are kept by lot.
+        let order = |left: &Neighbour, right: &Neighbour| -> Ordering {
+            let lot = |neighbour: &Neighbour| mix(row as u64, neighbour.row.into());
+            left.distance.total_cmp(&right.distance).then_with(|| lot(left).cmp(&lot(right)))
+        };
+        let mut near = Vec::with_capacity(4 * KEPT);
+        let mut furthest = f32::INFINITY;
+        for (distances, others) in distances.chunks(GROUP).zip(self.members.chunks(GROUP)) {
+            if distances.iter().fold(false, |any, &distance| any | (distance <= furthest)) {
+                let group =
+                    distances.iter().zip(others).filter(|&(&distance, &other)| distance <= furthest && other != row);
+                near.extend(group.map(|(&distance, &other)| Neighbour { row: other as u32, distance }));
+            }
+            if near.len() > 3 * KEPT {
+                furthest = near.select_nth_unstable_by(KEPT - 1, order).1.distance;
+                near.truncate(KEPT);
+            }
+        }
+        near.sort_unstable_by(order);
+        near[..near.len().min(KEPT)].to_vec()
+    }
+}
+
+impl Column {
+    fn new(entries: Vec<(u32, f32)>, members: usize) -> Self {
+        if entries.len() < members / 8 {
+            return Self::Sparse(entries);
+        }
+        let mut values = vec![0.0; members];
+        entries.into_iter().for_each(|(member, value)| values[member as usize] = value);
+        Self::Dense(values)
+    }
+}
+
+fn check_work(members: usize, column_sizes: impl Iterator<Item = usize>) -> Result<(), Unavailable> {
+    let work: f64 = column_sizes.chain([members]).map(|size| size as f64 * size as f64).sum();
+    if work <= MOST_WORK {
+        return Ok(());
+    }
+    let limit = (members as f64 * (MOST_WORK / work).sqrt() / 100.0) as usize * 100;
+    Err(Unavailable(format!(
+        "SMOTE would have to compare {members} different journeys with each other, and its limit for journeys like \
+         these is about {limit}. Choose undersampling, bagging or no sampling."
+    )))
 }

@@ -1,14 +1,17 @@
 //! SMOTE: new cases of the rarer outcome, each at a random point between a real one and one of its five nearest.
 
 use super::cases::{Outcomes, units};
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbour, Neighbours};
 use crate::math::random::Random;
 use crate::math::regression::{Cell, Rows};
 use rand::RngExt;
 use rand_distr::{Binomial, Distribution};
 
-const NEIGHBOURS: u64 = 5;
-/// Where the new rows would have more cells than this, fewer are drawn and each weighs more.
+const NEIGHBOURS: usize = 5;
+/// The rows that take part in a draw among equally near ones. `Neighbours` lists those in a random order.
+const MOST_TIED: usize = 20;
+/// Past this many new cases per real one, or this many cells in all, fewer are drawn and each weighs more.
+const MOST_PER_CASE: f64 = 1000.0;
 const MOST_CELLS: f64 = 16e6;
 
 /// A line on which new cases fall, in proportion to `mass`. Between identical cases it is a point.
@@ -26,13 +29,14 @@ pub(super) fn balance(
     random: &mut Random,
 ) -> (Rows, Outcomes) {
     let class = neighbours.class;
-    let segments = segments(outcomes.of(class), neighbours);
+    let segments = segments(outcomes.of(class), neighbours, random);
     let mut mass = outcomes.total(class);
     let shortfall = (outcomes.total(class.other()) - mass).max(0.0);
     let cases: u64 = outcomes.of(class).iter().map(|&weight| units(weight)).sum();
     let lines = segments.iter().filter(|segment| segment.from != segment.to);
     let cells: f64 = lines.map(|line| line.mass * (rows.row(line.from).len() + rows.row(line.to).len()) as f64).sum();
-    let mut draws = (shortfall / mass * cases as f64).round().min(MOST_CELLS * mass / cells).min(1e15) as u64;
+    let mut draws =
+        ((shortfall / mass).min(MOST_PER_CASE) * cases as f64).round().min(MOST_CELLS * mass / cells).min(1e15) as u64;
     let weight = shortfall / draws.max(1) as f64;
 
     let (mut all, mut balanced) = (rows.clone(), outcomes.clone());
@@ -56,26 +60,40 @@ pub(super) fn balance(
     (all, balanced)
 }
 
-/// Each case's nearest are its own copies first, and every copy of another row takes a place of its own.
-fn segments(weights: &[f64], neighbours: &Neighbours) -> Vec<Segment> {
-    let mut segments = Vec::new();
+fn segments(weights: &[f64], neighbours: &Neighbours, random: &mut Random) -> Vec<Segment> {
+    let (mut segments, mut nearest) = (Vec::new(), Vec::new());
     for (from, others) in neighbours.lists.iter().filter(|(row, _)| weights[*row] > 0.0) {
-        let (from, first) = (*from, segments.len());
-        let others = others.iter().map(|&to| (to as usize, units(weights[to as usize])));
-        let mut taken = 0;
-        for (to, copies) in [(from, units(weights[from]) - 1)].into_iter().chain(others) {
-            let places = copies.min(NEIGHBOURS - taken);
-            if places > 0 {
-                segments.push(Segment { from, to, mass: places as f64 });
-                taken += places;
+        // A case's nearest are its own copies, and every copy of another row takes a place of its own.
+        nearest.clear();
+        nearest.resize((units(weights[*from]) - 1).min(NEIGHBOURS as u64) as usize, *from);
+        for tied in others.chunk_by(|left, right| left.distance == right.distance) {
+            if nearest.len() < NEIGHBOURS {
+                take_by_lot(tied, weights, &mut nearest, random);
             }
         }
-        if taken == 0 {
-            segments.push(Segment { from, to: from, mass: 1.0 });
+        if nearest.is_empty() {
+            nearest.push(*from);
         }
-        segments[first..].iter_mut().for_each(|segment| segment.mass *= weights[from] / taken.max(1) as f64);
+        let mass = weights[*from] / nearest.len() as f64;
+        let segment = |same: &[usize]| Segment { from: *from, to: same[0], mass: mass * same.len() as f64 };
+        segments.extend(nearest.chunk_by(|left, right| left == right).map(segment));
     }
     segments
+}
+
+/// Fills the places that are left among the `nearest` from cases that are equally near, each with the same chance.
+fn take_by_lot(tied: &[Neighbour], weights: &[f64], nearest: &mut Vec<usize>, random: &mut Random) {
+    let present = || tied.iter().map(|other| other.row as usize).filter(|&row| weights[row] > 0.0).take(MOST_TIED);
+    let mut left: u64 = present().map(|row| units(weights[row])).sum();
+    for row in present() {
+        let (places, copies) = ((NEIGHBOURS - nearest.len()) as u64, units(weights[row]));
+        let mut taken = 0;
+        for place in 0..places.min(left) {
+            taken += u64::from(random.random_range(0..left - place) < copies - taken);
+        }
+        nearest.resize(nearest.len() + taken as usize, row);
+        left -= copies;
+    }
 }
 
 /// Lists each column of either row, with its value in both. Cells come by rising column.

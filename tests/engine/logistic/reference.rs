@@ -59,7 +59,8 @@ impl Reference {
         let fits: Vec<_> = (0..draws).map(|seed| self.values(&seeded_study(&journeys, &settings, seed))).collect();
         let average = |of: &dyn Fn(&[f64]) -> f64| fits.iter().map(|fit| of(fit)).sum::<f64>() / f64::from(draws);
         let mut mean: Vec<f64> = (0..fits[0].len()).map(|index| average(&|fit| fit[index])).collect();
-        let deviation = (0..mean.len()).map(|index| average(&|fit| (fit[index] - mean[index]).powi(2)).sqrt()).collect();
+        let deviation =
+            (0..mean.len()).map(|index| average(&|fit| (fit[index] - mean[index]).powi(2)).sqrt()).collect();
         *mean.last_mut().unwrap() -= libm::log(journeys.weights.total_conversions() / journeys.weights.total_nulls());
         Draws { mean, deviation }
     }
@@ -69,7 +70,8 @@ impl Reference {
 fn coefficients_match_scikit_learn_for_each_penalty() {
     let reference = Reference::load();
     for Fitted { penalty, c, values } in &reference.fits {
-        let found = reference.values(&study(&reference.journeys(), &format!(r#"{{ "penalty": "{penalty}", "c": {c} }}"#)));
+        let found =
+            reference.values(&study(&reference.journeys(), &format!(r#"{{ "penalty": "{penalty}", "c": {c} }}"#)));
         assert_near(&found, values, 1e-7);
         let zeros = |values: &[f64]| values.iter().map(|&value| value == 0.0).collect::<Vec<_>>();
         assert_eq!(zeros(&found), zeros(values), "{penalty} at {c}");
@@ -86,7 +88,8 @@ fn figures_match_scikit_learn_on_tied_scores() {
     };
     let figures = |Scores { roc_auc, pr_auc, log_loss, confusion: c, .. }: Scores| {
         let counts = [c.true_positives, c.false_positives, c.false_negatives, c.true_negatives];
-        [&[roc_auc, pr_auc, log_loss, c.misclassification_rate, c.recall, c.precision, c.f_measure], &counts[..]].concat()
+        [&[roc_auc, pr_auc, log_loss, c.misclassification_rate, c.recall, c.precision, c.f_measure], &counts[..]]
+            .concat()
     };
     let found = pathcredit::holdout::scores(reference.rows.iter().map(point), Some(0.25));
     assert_eq!(pathcredit::holdout::average_precision(reference.rows.iter().map(point)), found.pr_auc);

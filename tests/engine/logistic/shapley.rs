@@ -18,8 +18,9 @@ fn journeys(channels: usize) -> Journeys {
 fn by_definition(fit: &Regression) -> Vec<f64> {
     let count = fit.coefficients.len();
     let members = |set: usize| fit.coefficients.iter().enumerate().filter(move |(index, _)| set >> index & 1 == 1);
-    let worth: Vec<f64> =
-        (0..1 << count).map(|set| logistic(fit.intercept + members(set).map(|(_, row)| row.coefficient).sum::<f64>())).collect();
+    let worth: Vec<f64> = (0..1 << count)
+        .map(|set| logistic(fit.intercept + members(set).map(|(_, row)| row.coefficient).sum::<f64>()))
+        .collect();
     let factorial = |number: usize| (1..=number).product::<usize>() as f64;
     let value = |player: usize| {
         let gain = |set: usize| {

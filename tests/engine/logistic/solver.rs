@@ -15,7 +15,8 @@ struct Data {
 impl Data {
     /// Common and rare columns, strong and absent effects, and every kind of restraint.
     fn random(rows: usize, columns: usize, random: &mut Random) -> Self {
-        let effects: Vec<f64> = (0..columns).map(|column| random.random_range(-1.0..1.0) * (column % 3) as f64).collect();
+        let effects: Vec<f64> =
+            (0..columns).map(|column| random.random_range(-1.0..1.0) * (column % 3) as f64).collect();
         let restraint = |column: usize| {
             let strength = libm::exp(random.random_range(-3.0..3.0));
             let kind = if column.is_multiple_of(2) { Restraint::ridge(strength) } else { Restraint::lasso(strength) };
@@ -24,10 +25,12 @@ impl Data {
         let restraints = (0..columns).map(restraint).collect();
         let mut data = Self { rows: Rows::new(columns), positives: Vec::new(), negatives: Vec::new(), restraints };
         for _ in 0..rows {
-            let mut touched: Vec<usize> = (0..5).map(|_| (random.random::<f64>().powi(3) * columns as f64) as usize).collect();
+            let mut touched: Vec<usize> =
+                (0..5).map(|_| (random.random::<f64>().powi(3) * columns as f64) as usize).collect();
             touched.sort_unstable();
             touched.dedup();
-            let row: Vec<Cell> = touched.iter().rev().map(|&column| Cell::new(column, random.random_range(0.2..3.0))).collect();
+            let row: Vec<Cell> =
+                touched.iter().rev().map(|&column| Cell::new(column, random.random_range(0.2..3.0))).collect();
             let chance = logistic(row.iter().map(|cell| cell.times(&effects)).sum::<f64>() - 2.0);
             let (weight, won) = (random.random_range(0.1..5.0), f64::from(random.random_bool(chance)));
             data.rows.push(row);
@@ -38,7 +41,12 @@ impl Data {
     }
 
     fn problem(&self) -> Problem<'_> {
-        Problem { rows: &self.rows, positives: &self.positives, negatives: &self.negatives, restraints: &self.restraints }
+        Problem {
+            rows: &self.rows,
+            positives: &self.positives,
+            negatives: &self.negatives,
+            restraints: &self.restraints,
+        }
     }
 
     fn resample(&mut self, random: &mut Random) {
@@ -104,7 +112,8 @@ fn a_refit_forgets_a_column_that_its_rows_lack() {
     let mut rows = Rows::new(1);
     rows.push([]);
     rows.push([Cell::new(0, 1.0)]);
-    let all = Problem { rows: &rows, positives: &[10.0, 5.0], negatives: &[90.0, 1.0], restraints: &[Restraint::default()] };
+    let all =
+        Problem { rows: &rows, positives: &[10.0, 5.0], negatives: &[90.0, 1.0], restraints: &[Restraint::default()] };
     let refit = Problem { positives: &[10.0, 0.0], negatives: &[90.0, 0.0], ..all }.refit(&all.solve());
     assert_eq!(refit.coefficients, [0.0]);
 }

@@ -42,7 +42,10 @@ fn no_cell_of_the_grid_finds_signal_in_noise_or_scores_a_resampled_journey() {
     for (sampling, penalty) in GRID {
         let scores = grid_cell(&study, sampling, penalty).unwrap().scores;
         assert_near(&[scores.roc_auc], &[0.5], 0.06);
-        assert_eq!((scores.positives, scores.negatives), (journeys.weights.total_conversions(), journeys.weights.total_nulls()));
+        assert_eq!(
+            (scores.positives, scores.negatives),
+            (journeys.weights.total_conversions(), journeys.weights.total_nulls())
+        );
     }
 }
 
@@ -67,7 +70,8 @@ fn variability_is_the_mean_deviation_of_fits_from_scratch() {
     let fit = |fold| regression(&study(&Journeys { weights: folds.training(fold), ..journeys.clone() }, "{}"));
     let fits: Vec<Regression> = (0..10).map(fit).collect();
     let spreads = [0, 1].map(|column| {
-        let moment = |power| fits.iter().map(|fit| fit.coefficients[column].coefficient.powi(power)).sum::<f64>() / 10.0;
+        let moment =
+            |power| fits.iter().map(|fit| fit.coefficients[column].coefficient.powi(power)).sum::<f64>() / 10.0;
         (moment(2) - moment(1).powi(2)).sqrt()
     });
     let found = held_out(&study(&journeys, "{}"));
@@ -78,7 +82,8 @@ fn variability_is_the_mean_deviation_of_fits_from_scratch() {
 #[test]
 fn the_thinned_curve_keeps_its_areas_and_the_default_threshold() {
     // Calibrated scores, all different but for one large tie.
-    let smooth = (1..=50_000).map(|rank| (f64::from(rank) / 50_001.0).powi(6)).map(|chance| (chance, chance, 1.0 - chance));
+    let smooth =
+        (1..=50_000).map(|rank| (f64::from(rank) / 50_001.0).powi(6)).map(|chance| (chance, chance, 1.0 - chance));
     let scores = holdout::scores(smooth.chain([(0.3, 3000.0, 7000.0)]), None);
     let curve = &scores.curve;
     assert!((150..=220).contains(&curve.len()), "{} points", curve.len());
