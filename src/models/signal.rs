@@ -42,7 +42,12 @@ pub fn length_only(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
     Ok(Box::new(LengthOnly(study.journeys.clone())))
 }
 
-pub(super) fn length_class(length: usize) -> usize {
+/// Whether the journey's user had one before it.
+pub(super) fn is_return(journeys: &Journeys, journey: usize) -> bool {
+    journey > 0 && journeys.users.as_ref().is_some_and(|users| users[journey - 1] == users[journey])
+}
+
+fn length_class(length: usize) -> usize {
     if length <= 10 {
         return length;
     }
@@ -83,9 +88,8 @@ impl Tally {
 
 fn p_value(journeys: &Journeys) -> f64 {
     // Those who have bought before differ both in their channels and in their odds, so they are kept apart.
-    let returns =
-        |journey: usize| journey > 0 && journeys.users.as_ref().is_some_and(|ids| ids[journey - 1] == ids[journey]);
-    let stratum_of = |journey: usize| 2 * length_class(journeys.span(journey).len()) + usize::from(returns(journey));
+    let stratum_of =
+        |journey: usize| 2 * length_class(journeys.span(journey).len()) + usize::from(is_return(journeys, journey));
     let strata = Tally::by(&journeys.weights, 2 * LENGTH_CLASSES, stratum_of);
     let (columns, count) = columns(journeys, |journey| strata[stratum_of(journey)].variance());
 

@@ -41,4 +41,6 @@ pub struct ChannelReadings {
     pub channel: String,
     pub per_touch: f64,
     pub per_journey: f64,
+    /// Whether both readings find an effect that chance cannot explain.
+    pub clear: bool,
 }

@@ -1,10 +1,149 @@
-//! The incremental model.
+//! Credit by what would be lost without each channel. `docs/methods.md` has the mathematics.
+//!
+//! `patterns` → `response` (odds from `parameters`) → `likelihood` (at the chances of a `reading`) → `posterior` →
+//! `estimate` → `choice` → `lift` → `balance`.
 
-use super::{Entry, Unavailable};
+mod balance;
+mod choice;
+mod describe;
+mod estimate;
+mod lift;
+mod likelihood;
+mod parameters;
+mod patterns;
+mod posterior;
+mod reading;
+mod response;
+
+use super::{Credit, Entry, Fit, Model, Study, Unavailable, signal};
+use crate::journeys::Weights;
+use crate::report::{Amount, ModelResult};
+use balance::Balance;
+use choice::Incremental;
+use lift::{Conversion, Effects, Lifts};
+use patterns::Outcomes;
+use reading::{Endings, Reading};
+use std::cell::OnceCell;
 
 pub const INCREMENTAL: Entry = Entry {
     name: "incremental",
-    title: "incremental",
-    description: "",
-    prepare: |_| Err(Unavailable("Not built yet.".into())),
+    title: "Incremental",
+    description: "Credits each channel with the conversions that would be lost without it, judged by comparing \
+                  journeys that converted with journeys that did not.",
+    prepare,
 };
+
+fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
+    let refuse = |reason: &str| Err(Unavailable(reason.into()));
+    match signal::test(study) {
+        None => refuse("It compares journeys that converted with journeys that did not, so the data must have both."),
+        Some(signal) if !signal.found => refuse(
+            "The channels do not predict who converts any better than the number of touches does, so there is no \
+             effect to measure. More conversions may show one.",
+        ),
+        Some(_) => Ok(Box::new(Incremental::choose(study.journeys.clone()).ok_or_else(no_fit)?)),
+    }
+}
+
+fn no_fit() -> Unavailable {
+    Unavailable("The model cannot be fitted to these journeys. Pooling rare channels may help.".into())
+}
+
+struct IncrementalFit<'a> {
+    model: &'a Incremental,
+    weights: &'a Weights,
+    outcomes: Vec<Outcomes>,
+    effects: Effects<'a>,
+    lifts: OnceCell<Lifts>,
+    balance: OnceCell<Balance>,
+    endings: OnceCell<Endings>,
+}
+
+impl Model for Incremental {
+    fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
+        let best = &self.best;
+        let outcomes = best.patterns.outcomes(weights);
+        let share = weights.total_conversions() / self.journeys.weights.total_conversions();
+        let posterior = best.estimate.reweighted(&self.layout, &best.patterns, &outcomes, share).ok_or_else(no_fit)?;
+        let effects = self.effects(best, self.credible_values(best, &posterior));
+        let (lifts, balance, endings) = Default::default();
+        Ok(Box::new(IncrementalFit { model: self, weights, outcomes, effects, lifts, balance, endings }))
+    }
+}
+
+impl IncrementalFit<'_> {
+    fn lifts(&self) -> &Lifts {
+        self.lifts.get_or_init(|| self.effects.lifts(self.weights))
+    }
+
+    fn balance(&self) -> &Balance {
+        self.balance.get_or_init(|| Balance::of(self.lifts(), self.weights))
+    }
+}
+
+impl Fit for IncrementalFit<'_> {
+    fn credit(&self) -> Result<Credit, Unavailable> {
+        let lifts = &self.lifts().channels;
+        let total: f64 = lifts.iter().map(|lift| lift.conversions).sum();
+        if total <= 0.0 {
+            return Err(Unavailable(
+                "No channel raises the chance of converting, so there is no effect to share out.".into(),
+            ));
+        }
+        if self.model.has_baseline {
+            return Ok(self.balance().credit.clone());
+        }
+        let total_value: f64 = lifts.iter().map(|lift| lift.value).sum();
+        let all = Amount { conversions: self.weights.total_conversions(), value: self.weights.total_value() };
+        let scaled = |lift: &Amount| Amount {
+            conversions: all.conversions * lift.conversions / total,
+            value: all.value * if total_value > 0.0 { lift.value / total_value } else { lift.conversions / total },
+        };
+        Ok(Credit { channels: lifts.iter().map(scaled).collect(), baseline: None })
+    }
+
+    /// Per touch, this is the chance of a conversion given that the journey ends here one way or the other.
+    fn predict(&self, journey: usize) -> Option<f64> {
+        let Effects { patterns, chances, ref response, .. } = self.effects;
+        let pattern = patterns.of_journey(journey);
+        let last = pattern.cells.len() - 1;
+        let mut moments = Vec::with_capacity(last + 1);
+        response.walk(pattern, &mut moments);
+        let mut odds =
+            response.scale(pattern, last) * response.curve(last, response.stock(pattern, &moments, last)).factor;
+        if chances.reading == Reading::PerTouch {
+            odds /= self.endings.get_or_init(|| Endings::fit(chances, patterns, &self.outcomes)).rate(pattern);
+        }
+        if !chances.open[pattern.cells[last].kind()] {
+            odds *= reading::CLOSED_BELOW;
+        }
+        Some(response::probability(odds))
+    }
+
+    /// Without a baseline, a conversion that no channel helped would have nowhere to go.
+    fn split(&self, journey: usize, shares: &mut [f64]) -> bool {
+        if !self.model.has_baseline {
+            return false;
+        }
+        let mut conversion = Conversion::new(&self.effects);
+        conversion.take_apart(journey);
+        let path = self.model.journeys.path(journey);
+        shares.fill(0.0);
+        for (channel, share) in self.balance().shares(self.lifts(), journey) {
+            let stock = conversion.sum(|touch| path[touch] == channel).stock();
+            for touch in (0..path.len()).filter(|&touch| path[touch] == channel) {
+                shares[touch] = share * conversion.parts[touch].stock() / stock;
+            }
+        }
+        true
+    }
+
+    fn lost_without(&self, removed: &[bool]) -> Option<Amount> {
+        let lost = || self.effects.lost_without(self.weights, |channel| removed[usize::from(channel)]);
+        self.model.has_baseline.then(lost)
+    }
+
+    fn describe(&self, result: &mut ModelResult) {
+        describe::describe(self.model, self.weights, self.lifts(), result);
+    }
+}

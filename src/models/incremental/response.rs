@@ -1,0 +1,164 @@
+//! The odds of converting after a touch, for given parameters.
+//!
+//! Each touch adds to a stock of effect that fades. The odds rise with the stock, along a curve whose shape is fitted.
+
+use super::parameters::*;
+use super::patterns::{COUNT_CLASSES, Cell, PLACES, Pattern, log_count, place_of};
+use libm::{exp, log};
+
+/// Below this the curve's logarithm goes on as a straight line, so that no parameters give impossible odds.
+const FLOOR: f64 = 0.01;
+
+pub struct Response<'a> {
+    pub layout: &'a Layout,
+    pub values: Vec<f64>,
+    pub cells: Vec<CellEffect>,
+    /// The odds at a level of 0, for new and returning users, by class of length so far.
+    scales: [[f64; PLACES]; 2],
+    bases: [f64; PLACES],
+    pub log_counts: [f64; COUNT_CLASSES],
+    kept_per_touch: f64,
+    fresh: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct CellEffect {
+    /// What the touch adds to the stock at its own moment, and to the stock that it leaves behind.
+    pub now: f64,
+    pub later: f64,
+    /// The factor for its type and for wear.
+    strength: f64,
+}
+
+/// The state of a journey at one of its touches.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// What is left of the earlier touches.
+    pub history: f64,
+    /// The share of the stock that survived since the touch before.
+    pub kept: f64,
+}
+
+/// A point of the curve, with the derivatives of its log.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub factor: f64,
+    pub by_stock: f64,
+    pub by_bend: f64,
+    pub by_ceiling: f64,
+}
+
+impl<'a> Response<'a> {
+    pub fn new(layout: &'a Layout, values: Vec<f64>, overall_odds: f64) -> Self {
+        let log_counts: [f64; COUNT_CLASSES] = std::array::from_fn(log_count);
+        let fresh = values[FRESH];
+        let effect = |cell: Cell| {
+            let own = |block| place(block, cell.group()).map_or(0.0, |index| values[index]);
+            let by_type = if cell.other_type() { values[TYPE] + own(&layout.types) } else { 0.0 };
+            let strength = exp(by_type - (values[WEAR] + own(&layout.wears)) * log_counts[cell.count_class()]);
+            let effect = own(&layout.effects);
+            CellEffect {
+                now: (effect * (1.0 + fresh) + own(&layout.prompts)) * strength,
+                later: effect * (1.0 - fresh) * strength,
+                strength,
+            }
+        };
+        let sum = |terms: &[(usize, f64)]| terms.iter().map(|&(index, term)| values[index] * term).sum::<f64>();
+        let scale =
+            |shift: f64| std::array::from_fn(|place| overall_odds * exp(shift + sum(&layout.scale_terms(place))));
+        Self {
+            layout,
+            cells: (0..layout.cells as u16).map(|cell| effect(Cell(cell))).collect(),
+            scales: [scale(0.0), scale(values[RETURNING])],
+            bases: std::array::from_fn(|place| sum(&layout.base_terms(place))),
+            log_counts,
+            kept_per_touch: exp(-values[FADE_BY_TOUCH]),
+            fresh,
+            values,
+        }
+    }
+
+    /// One moment for each touch.
+    pub fn walk(&self, pattern: Pattern, moments: &mut Vec<Moment>) {
+        let mut stock = 0.0;
+        moments.clear();
+        moments.extend(pattern.cells.iter().enumerate().map(|(touch, cell)| {
+            let kept = match pattern.gaps.get(touch) {
+                Some(&gap) if gap > 0.0 => self.kept_per_touch * exp(-self.values[FADE_BY_TIME] * f64::from(gap)),
+                _ => self.kept_per_touch,
+            };
+            let history = stock * kept;
+            stock = history + self.cells[cell.index()].later;
+            Moment { history, kept }
+        }));
+    }
+
+    pub fn stock(&self, pattern: Pattern, moments: &[Moment], touch: usize) -> f64 {
+        moments[touch].history + self.cells[pattern.cells[touch].index()].now
+    }
+
+    /// The odds after a touch are this times the curve's factor.
+    pub fn scale(&self, pattern: Pattern, touch: usize) -> f64 {
+        self.scales[usize::from(pattern.returning)][place_of(touch)]
+    }
+
+    /// (1 + bend × level) to the power 1 / bend, held under the ceiling.
+    pub fn curve(&self, touch: usize, stock: f64) -> Point {
+        let (level, bend) = (self.bases[place_of(touch)] + stock, self.values[BEND]);
+        let bend = if bend.abs() < 1e-4 { 1e-4 } else { bend };
+        let inner = 1.0 + bend * level;
+        let (power, slope) = if bend < 0.0 {
+            // The same curve to second order, without the pole that it would have here.
+            let t = -bend * level;
+            let root = (1.0 + t * t).sqrt();
+            (level + (root - 1.0) / -bend, 1.0 + t / root)
+        } else if inner >= FLOOR {
+            (log(inner) / bend, 1.0 / inner)
+        } else {
+            ((log(FLOOR) + (inner - FLOOR) / FLOOR) / bend, 1.0 / FLOOR)
+        };
+        let free = exp(power.clamp(-50.0, 50.0));
+        let held = 1.0 / (1.0 + self.values[CEILING] * free);
+        Point {
+            factor: free * held,
+            by_stock: slope * held,
+            by_bend: (level * slope - power) / bend * held,
+            by_ceiling: -free * held,
+        }
+    }
+
+    /// Turns derivatives by a cell's `now` and `later` into derivatives by the parameters.
+    pub fn chain(&self, cell: Cell, by_now: f64, by_later: f64, mut add: impl FnMut(usize, f64)) {
+        let CellEffect { now, later, strength } = self.cells[cell.index()];
+        let by_log_strength = by_now * now + by_later * later;
+        let mut add_shared = |shared: Option<usize>, block, value: f64| {
+            if value != 0.0 {
+                shared.into_iter().chain(place(block, cell.group())).for_each(|index| add(index, value));
+            }
+        };
+        add_shared(
+            None,
+            &self.layout.effects,
+            (by_now * (1.0 + self.fresh) + by_later * (1.0 - self.fresh)) * strength,
+        );
+        add_shared(None, &self.layout.prompts, by_now * strength);
+        add_shared(Some(WEAR), &self.layout.wears, -by_log_strength * self.log_counts[cell.count_class()]);
+        add_shared(Some(TYPE), &self.layout.types, if cell.other_type() { by_log_strength } else { 0.0 });
+        add(FRESH, (by_now - by_later) * self.values[self.layout.effects.start + cell.group()] * strength);
+    }
+}
+
+/// Visits a journey's touches from the last to the first. Given how much some quantity depends on the stock at each
+/// moment, it tells how much that depends on each touch's `now` and `later`, and on the history at its moment.
+pub fn trace_back(moments: &[Moment], by_stock: impl Fn(usize) -> f64, mut visit: impl FnMut(usize, f64, f64)) {
+    let mut by_later = 0.0;
+    for (touch, moment) in moments.iter().enumerate().rev() {
+        let by_now = by_stock(touch);
+        visit(touch, by_now, by_later);
+        by_later = (by_now + by_later) * moment.kept;
+    }
+}
+
+pub fn probability(odds: f64) -> f64 {
+    odds / (1.0 + odds)
+}
