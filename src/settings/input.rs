@@ -38,6 +38,8 @@ pub struct InputSettings {
     pub path_separator: Option<String>,
     /// The cell values (event names, channel markers or step codes) that mean a conversion.
     pub conversion_values: Option<Vec<String>>,
+    /// Whether a conversion that is flagged on every row of a user or journey is one conversion.
+    pub repeated_conversions: Option<bool>,
     /// Go on even if over 1% of the rows or conversions were set aside.
     pub accept_set_aside: bool,
 }
@@ -62,6 +64,8 @@ pub enum Role {
     Value,
     Path,
     Nulls,
+    /// How many journeys a row of a path table stands for, converting or not.
+    Total,
     Step,
     /// The column is named after a channel, and counts its touches.
     Count,
