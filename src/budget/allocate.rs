@@ -1,4 +1,8 @@
 //! The best split of a budget among the moves that the intervals support.
+//!
+//! A plan is a factor for each channel's spend. Where the total changes, all factors start from the same `scale`.
+//! Beyond that, a channel may gain only if the whole interval of its return lies above that of every channel that
+//! loses. So some return divides the two groups, and the search is for the best such divide.
 
 use crate::settings::BudgetSettings;
 use crate::tables::ordered;
@@ -6,81 +10,118 @@ use crate::tables::ordered;
 /// Stands in for the logarithm of no return. It is below that of any positive number, so such a channel comes last.
 const NO_RETURN: f64 = -1000.0;
 const BISECTIONS: usize = 64;
+/// A plan must be this many times as good as another to count as better. Less is rounding.
+const BETTER: f64 = 1.0 + 1e-12;
 
 /// A channel whose spend may change.
 pub(super) struct Candidate {
-    pub spend: f64,
-    pub credit: f64,
-    /// Of the credit. Without one, nothing supports a move.
-    pub interval: Option<[f64; 2]>,
+    spend: f64,
+    credit: f64,
+    log_return: f64,
+    /// The interval of the credit per unit of spend.
+    returns: [f64; 2],
 }
 
-/// What to multiply each channel's spend by, given that their total is multiplied by `scale`.
-///
-/// Beyond that scaling, a channel may gain only if the whole interval of its return lies above that of every channel
-/// that loses. So some dividing return separates the two groups: each is tried, and the best plan wins.
-pub(super) fn factors(candidates: &[Candidate], scale: f64, settings: &BudgetSettings) -> Vec<f64> {
-    let unknown = [f64::NEG_INFINITY, f64::INFINITY];
-    let returns =
-        |candidate: &Candidate| candidate.interval.map_or(unknown, |ends| ends.map(|end| end / candidate.spend));
-    let returns: Vec<[f64; 2]> = candidates.iter().map(returns).collect();
-    let (least, most) = ((1.0 - settings.max_change).min(scale), (1.0 + settings.max_change).max(scale));
-    let response = |factors: &[f64]| -> f64 {
-        let channels = candidates.iter().zip(factors);
-        channels.map(|(candidate, &factor)| candidate.credit * libm::pow(factor, settings.elasticity)).sum()
-    };
+impl Candidate {
+    /// Without an interval for its credit, nothing supports moving a channel.
+    pub fn new(spend: f64, credit: f64, interval: Option<[f64; 2]>) -> Self {
+        let returns = interval.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]).map(|end| end / spend);
+        Self { spend, credit, log_return: (libm::log(credit) - libm::log(spend)).max(NO_RETURN), returns }
+    }
+}
 
-    let mut best = vec![scale; candidates.len()];
-    let mut best_response = response(&best);
-    for divide in dividing_returns(&returns) {
-        let limit = |&[low, high]: &[f64; 2]| {
-            [if high <= divide { least } else { scale }, if low > divide { most } else { scale }]
+struct Problem<'a> {
+    channels: &'a [Candidate],
+    elasticity: f64,
+    least: f64,
+    scale: f64,
+    most: f64,
+    /// Every end of every interval, rising. Channel `c` has the ends `2c` and `2c + 1`.
+    ends: Vec<usize>,
+}
+
+pub(super) fn factors(channels: &[Candidate], scale: f64, settings: &BudgetSettings) -> Vec<f64> {
+    let end = |end: usize| channels[end / 2].returns[end % 2];
+    // Lower ends come first in a tie: intervals that touch are not apart.
+    let ends = ordered(2 * channels.len(), &|a, b| end(a).total_cmp(&end(b)).then((a % 2).cmp(&(b % 2))));
+    let (least, most) = ((1.0 - settings.max_change).min(scale), (1.0 + settings.max_change).max(scale));
+    Problem { channels, elasticity: settings.elasticity, least, scale, most, ends }.solve()
+}
+
+impl Problem<'_> {
+    /// Tries the divide with the highest ceiling until none can beat the best plan. A handful of tries is enough.
+    fn solve(&self) -> Vec<f64> {
+        let mut best = vec![self.scale; self.channels.len()];
+        let unmoved = self.response(&best);
+        // Only a divide between an upper end and a lower end can allow a move that no other does.
+        let ceiling = |pair: &[usize]| if pair[0] % 2 > pair[1] % 2 { f64::INFINITY } else { 0.0 };
+        let (mut ceilings, mut best_gain) = (self.ends.windows(2).map(ceiling).collect::<Vec<f64>>(), 0.0);
+        let beats = |gain: f64, other: f64| unmoved + gain > (unmoved + other) * BETTER;
+        while let Some(divide) = (0..ceilings.len()).max_by(|&a, &b| ceilings[a].total_cmp(&ceilings[b]))
+            && beats(ceilings[divide], best_gain)
+        {
+            let (factors, level) = self.optimum(divide);
+            let gain = self.response(&factors) - unmoved;
+            if beats(gain, best_gain) {
+                (best, best_gain) = (factors, gain);
+            }
+            ceilings[divide] = 0.0;
+            self.lower_ceilings(&mut ceilings, level);
+        }
+        best
+    }
+
+    fn response(&self, factors: &[f64]) -> f64 {
+        self.channels.iter().zip(factors).map(|(channel, &factor)| self.credit_at(channel, factor)).sum()
+    }
+
+    fn credit_at(&self, channel: &Candidate, factor: f64) -> f64 {
+        channel.credit * libm::pow(factor, self.elasticity)
+    }
+
+    /// The factor at which a channel's marginal return is `elasticity` × exp(`level`).
+    fn factor_at(&self, channel: &Candidate, level: f64) -> f64 {
+        libm::exp((channel.log_return - level) / (1.0 - self.elasticity))
+    }
+
+    /// The best plan for the divide just above `ends[divide]`, and its level. The response is concave, so there every
+    /// channel that is not at a limit has the same marginal return. Bisection finds the one that keeps the total.
+    fn optimum(&self, divide: usize) -> (Vec<f64>, f64) {
+        let mut limits = vec![[self.scale, self.most]; self.channels.len()];
+        for &end in &self.ends[..=divide] {
+            limits[end / 2] = [if end.is_multiple_of(2) { self.scale } else { self.least }, self.scale];
+        }
+        let factors = |level: f64| {
+            let channels = self.channels.iter().zip(&limits);
+            channels.map(move |(channel, limits)| self.factor_at(channel, level).clamp(limits[0], limits[1]))
         };
-        let limits: Vec<[f64; 2]> = returns.iter().map(limit).collect();
-        let factors = optimum(candidates, &limits, scale, settings.elasticity);
-        let response = response(&factors);
-        if response > best_response * (1.0 + 1e-12) {
-            (best, best_response) = (factors, response);
+        let (mut low, mut high) = (2.0 * NO_RETURN, -2.0 * NO_RETURN);
+        for _ in 0..BISECTIONS {
+            let level = low.midpoint(high);
+            let changes = self.channels.iter().zip(factors(level)).map(|(c, factor)| c.spend * (factor - self.scale));
+            *(if changes.sum::<f64>() > 0.0 { &mut low } else { &mut high }) = level;
+        }
+        (factors(high).collect(), high)
+    }
+
+    /// If channels could buy and sell spend freely at any one price, they would gain at least as much as by passing it
+    /// among themselves. That bounds the gain of every divide at once.
+    fn lower_ceilings(&self, ceilings: &mut [f64], level: f64) {
+        let price = self.elasticity * libm::exp(level);
+        let profit = |channel: &Candidate, least: f64, most: f64| {
+            let factor = self.factor_at(channel, level).clamp(least, most);
+            let cost = price * channel.spend * (factor - self.scale);
+            self.credit_at(channel, factor) - self.credit_at(channel, self.scale) - cost
+        };
+        let mut bound: f64 = self.channels.iter().map(|channel| profit(channel, self.scale, self.most)).sum();
+        for (ceiling, &end) in ceilings.iter_mut().zip(&self.ends) {
+            let channel = &self.channels[end / 2];
+            if end.is_multiple_of(2) {
+                bound -= profit(channel, self.scale, self.most);
+            } else {
+                bound += profit(channel, self.least, self.scale);
+            }
+            *ceiling = ceiling.min(bound);
         }
     }
-    best
-}
-
-/// The upper ends that are followed by a lower end. Any other divide allows only moves that one of these allows too.
-fn dividing_returns(returns: &[[f64; 2]]) -> Vec<f64> {
-    // Even places are lower ends, and come first in a tie: intervals that touch are not apart.
-    let ends = returns.as_flattened();
-    let rising = ordered(ends.len(), &|a, b| ends[a].total_cmp(&ends[b]).then((a % 2).cmp(&(b % 2))));
-    rising.windows(2).filter(|pair| pair[0] % 2 > pair[1] % 2).map(|pair| ends[pair[0]]).collect()
-}
-
-/// The response is concave, so at the optimum every channel that is not at a limit has the same marginal return.
-/// The total falls as that return rises, and bisecting its logarithm finds it to the last digit.
-fn optimum(candidates: &[Candidate], limits: &[[f64; 2]], scale: f64, elasticity: f64) -> Vec<f64> {
-    struct Curve {
-        log_return: f64,
-        limits: [f64; 2],
-        log_limits: [f64; 2],
-    }
-    let curve = |(candidate, &limits): (&Candidate, &[f64; 2])| Curve {
-        log_return: (libm::log(candidate.credit) - libm::log(candidate.spend)).max(NO_RETURN),
-        limits,
-        log_limits: limits.map(libm::log),
-    };
-    let curves: Vec<Curve> = candidates.iter().zip(limits).map(curve).collect();
-    let steepness = 1.0 / (1.0 - elasticity);
-    let factor = |curve: &Curve, level: f64| match (curve.log_return - level) * steepness {
-        log if log <= curve.log_limits[0] => curve.limits[0],
-        log if log >= curve.log_limits[1] => curve.limits[1],
-        log => libm::exp(log),
-    };
-
-    let (mut low, mut high) = (2.0 * NO_RETURN, -2.0 * NO_RETURN);
-    for _ in 0..BISECTIONS {
-        let level = low.midpoint(high);
-        let changes =
-            candidates.iter().zip(&curves).map(|(channel, curve)| channel.spend * (factor(curve, level) - scale));
-        *(if changes.sum::<f64>() > 0.0 { &mut low } else { &mut high }) = level;
-    }
-    curves.iter().map(|curve| factor(curve, high)).collect()
 }

@@ -42,7 +42,7 @@ fn plan(report: &Report, spend: &[f64], mut budget: Budget) -> Budget {
     let model = name.and_then(|name| report.available(name));
     budget.model = model.and(name.cloned());
 
-    let mut candidates = Vec::new();
+    let (mut candidates, mut has_intervals) = (Vec::new(), false);
     for (index, (channel, &spend)) in report.data.channels.iter().zip(spend).enumerate() {
         if spend <= 0.0 {
             budget.channels_without_spend.push(channel.clone());
@@ -53,13 +53,14 @@ fn plan(report: &Report, spend: &[f64], mut budget: Budget) -> Budget {
         let unchecked = row.filter(|_| !report.settings.intervals).map(|_| [credit; 2]);
         let interval = row.and_then(|row| row.interval_of(budget.metric)).or(unchecked);
         let locked = settings.locked.iter().any(|name| same_name(name, channel));
-        candidates.extend((!locked).then_some(Candidate { spend, credit, interval }));
+        candidates.extend((!locked).then(|| Candidate::new(spend, credit, interval)));
+        has_intervals |= interval.is_some();
         let channel = channel.clone();
         budget.channels.push(ChannelPlan { channel, locked, spend, new_spend: spend, credit, ..Default::default() });
         budget.spend += spend;
     }
 
-    let movable: f64 = candidates.iter().map(|candidate| candidate.spend).sum();
+    let movable: f64 = budget.channels.iter().filter(|plan| !plan.locked).map(|plan| plan.spend).sum();
     let wanted = settings.total.map_or(0.0, |total| total - budget.spend);
     let added = wanted.clamp(-settings.max_change.abs() * movable, settings.max_change.abs() * movable);
     let scale = if movable > 0.0 { 1.0 + added / movable } else { 1.0 };
@@ -70,7 +71,7 @@ fn plan(report: &Report, spend: &[f64], mut budget: Budget) -> Budget {
     let outcome = advice::Outcome {
         moved: factors.iter().any(|factor| (factor - scale).abs() > NEGLIGIBLE),
         movable: candidates.len(),
-        has_intervals: candidates.iter().any(|candidate| candidate.interval.is_some()),
+        has_intervals,
         shortfall: if (wanted - added).abs() > NEGLIGIBLE * budget.spend { wanted - added } else { 0.0 },
     };
     advice::write(report, &outcome, &mut budget);

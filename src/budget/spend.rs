@@ -1,6 +1,7 @@
 //! Which spend pays for which channel.
 
 use crate::report::{Budget, Report, SpendItem};
+use crate::tables::ordered;
 
 /// Words that ad platforms add to a channel's name. "Paid" is not one: it tells two channels apart.
 const FILLER: [&str; 6] = ["ad", "ads", "advertising", "campaign", "campaigns", "marketing"];
@@ -24,16 +25,25 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a == b || lower_case(a) == lower_case(b)
 }
 
-/// The channels' names in each of `SPELLINGS`.
-struct Names([Vec<String>; 4]);
+/// For each of `SPELLINGS`, the channels' names and indices in alphabetical order.
+struct Names([Vec<(String, usize)>; 4]);
 
 impl Names {
+    fn of(channels: &[String]) -> Self {
+        Self(SPELLINGS.map(|spell| {
+            let mut names: Vec<String> = channels.iter().map(|channel| spell(channel)).collect();
+            let order = ordered(names.len(), &|a, b| names[a].cmp(&names[b]));
+            order.into_iter().map(|index| (std::mem::take(&mut names[index]), index)).collect()
+        }))
+    }
+
     /// The one channel that a name can mean.
     fn find(&self, name: &str) -> Option<usize> {
-        for (spell, channels) in SPELLINGS.iter().zip(&self.0) {
+        for (spell, names) in SPELLINGS.iter().zip(&self.0) {
             let spelling = spell(name);
-            let mut fits = (0..channels.len()).filter(|&index| !spelling.is_empty() && channels[index] == spelling);
-            if let Some(channel) = fits.next() {
+            let from = &names[names.partition_point(|(name, _)| *name < spelling)..];
+            let mut fits = from.iter().take_while(|(name, _)| !name.is_empty() && *name == spelling);
+            if let Some(&(_, channel)) = fits.next() {
                 return fits.next().is_none().then_some(channel);
             }
         }
@@ -44,7 +54,7 @@ impl Names {
 /// Each channel's spend, or 0. What was matched loosely, or not at all, is listed in `budget`.
 pub(super) fn per_channel(report: &Report, budget: &mut Budget) -> Vec<f64> {
     let (channels, settings) = (&report.data.channels, &report.settings.budget);
-    let names = Names(SPELLINGS.map(|spell| channels.iter().map(|channel| spell(channel)).collect()));
+    let names = Names::of(channels);
     let mut spend = vec![0.0; channels.len()];
     let pairs: Vec<_> = settings.pairs.iter().map(|(name, channel)| (lower_case(name), channel)).collect();
 

@@ -10,7 +10,7 @@ pub fn view(page: &Page) -> Html {
     let state = &page.state;
     let can_close = !state.files.is_empty() && !page.hide_upload;
     let close = can_close.then(|| button("New data", page.act(|controller, ()| controller.close())));
-    let export = Html::default();
+    let export = crate::ui::exports::menu(page);
     let subject = status::progress(page).unwrap_or_else(|| subject(state));
     let actions = group("row actions", vec![close.unwrap_or_default(), export]);
     group("bar", vec![brand(), group("subject", vec![subject]), actions])

@@ -4,7 +4,7 @@ mod compare;
 mod data;
 mod journeys;
 mod overview;
-mod parts;
+pub(super) mod parts;
 mod quality;
 mod settings;
 mod start;
@@ -25,7 +25,7 @@ pub fn active(page: &Page) -> Html {
         View::Compare => compare::view,
         View::Journeys => journeys::view,
         View::Quality => quality::view,
-        View::Budget => |_, _| Html::default(),
+        View::Budget => super::budget::view,
     };
     match &page.state.report {
         Some(report) => view(page, report),

@@ -3,6 +3,7 @@
 use super::parts::order_switch;
 use crate::settings::{AutoOr, Penalty, Sampling, Settings, Unit, ValidationMode};
 use crate::ui::controller::Controller;
+use crate::ui::exports::save_settings;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, Field, button, file_button, group, muted, needs, picker};
 use yew::Html;
@@ -153,7 +154,9 @@ fn rule_models(page: &Page, settings: &Settings) -> Html {
 }
 
 fn saved(page: &Page, _: &Settings) -> Html {
+    let saving = page.clone();
     let actions = vec![
+        button("Save settings", (move |()| save_settings(&saving)).into()),
         if page.hide_upload {
             Html::default()
         } else {
