@@ -1,0 +1,67 @@
+//! What the reader refuses, and what it says then. `docs/data.md` states the same figures.
+
+use crate::Error;
+
+pub const ROWS: u64 = 200_000_000;
+pub const COLUMNS: usize = 2_000;
+pub const ROW_BYTES: usize = 8 << 20;
+pub const CHANNELS: usize = 10_000;
+/// Distinct spellings of a channel, each with an interaction type or a count of repeats.
+pub const LABELS: usize = 30_000;
+pub const FEATURES: usize = 20;
+pub const FEATURE_VALUES: usize = 100_000;
+/// In the distinct paths of a path table.
+pub const PATH_TOUCHES: usize = 200_000_000;
+/// A zip file is held in memory while its contents are listed.
+pub const ZIP_BYTES: u64 = 1 << 30;
+pub const ZIP_ENTRIES: usize = 10_000;
+pub const WORKBOOK_BYTES: u64 = 1 << 30;
+/// Any sum of numbers below this stays finite and exact.
+pub const NUMBER: f64 = 1e15;
+
+const UNPACK_RATIO: u64 = 200;
+const UNPACK_ALLOWANCE: u64 = 64 << 20;
+const WAREHOUSE: &str = "Build a path table in your warehouse with `pathcredit sql`, and load that.";
+
+/// Real exports pack to about a tenth of their size, so a far higher ratio means an archive without end.
+pub fn most_unpacked(packed: u64) -> u64 {
+    UNPACK_ALLOWANCE + packed * UNPACK_RATIO
+}
+
+pub fn unpacks_too_far() -> Error {
+    Error::limit(format!(
+        "The archive unpacks to over {UNPACK_RATIO} times its size, which is the limit. \
+         If it is a real export, unpack it and load the files inside."
+    ))
+}
+
+pub fn zip_too_large() -> Error {
+    Error::limit("The zip file is past the limit of 1 GB or 10,000 files. Unpack it, or pack the files with gzip.")
+}
+
+pub fn workbook_too_large() -> Error {
+    Error::limit("The workbook unpacks past the limit of 1 GB, or 200 times its size. Save the sheet as CSV.")
+}
+
+pub fn too_many_rows() -> Error {
+    Error::limit(format!("The files are past the limit of 200 million rows. {WAREHOUSE}"))
+}
+
+pub fn too_many_touches() -> Error {
+    Error::limit("The paths are past the limit of 200 million touches. Collapse repeats or shorten them first.")
+}
+
+pub fn too_many_columns() -> Error {
+    Error::limit("The table is past the limit of 2,000 columns. Export only the columns that describe journeys.")
+}
+
+pub fn row_too_long() -> Error {
+    Error::limit("This row is past the limit of 8 MB. Check that the file is a table, with one row on each line.")
+}
+
+pub fn too_many_channels() -> Error {
+    Error::limit(
+        "There are more channels than the limit of 10,000 (30,000 with their spellings and interaction types). \
+         If the channel column holds ids or addresses, choose another column; else group its values first.",
+    )
+}

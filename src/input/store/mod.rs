@@ -1,0 +1,48 @@
+//! Keeps what the jobs return, under codes that hold for all chunks.
+
+mod features;
+mod log;
+mod part;
+mod paths;
+
+pub use features::Feature;
+pub use log::{Log, LogStore};
+pub use paths::{Paths, touches};
+
+use super::ledger::Place;
+use super::limits;
+use super::parse::{Parsed, Rows};
+use super::plan::Side;
+use crate::Result;
+use part::PartStore;
+use paths::PathStore;
+
+pub struct Store {
+    pub parts: Vec<PartStore>,
+    pub log: LogStore,
+    pub paths: PathStore,
+}
+
+impl Store {
+    /// Takes, for each part, how many rows lie above its table.
+    pub fn new(rows_before: impl Iterator<Item = u64>, side: &Side) -> Self {
+        Self { parts: rows_before.map(PartStore::new).collect(), log: LogStore::new(side), paths: PathStore::default() }
+    }
+
+    /// An error's line is counted from `start`.
+    pub fn absorb(&mut self, parsed: Parsed, start: Place) -> Result<()> {
+        let part = &mut self.parts[start.part];
+        part.tally.absorb_chunk(&parsed.tally, start);
+        part.evidence.absorb(parsed.evidence, start.line);
+        match parsed.rows? {
+            Rows::Log(rows) => self.log.absorb(rows, start)?,
+            Rows::Paths(rows) => {
+                part.stated_conversions.extend(&rows.stated);
+                self.paths.absorb(&rows)?;
+            }
+            Rows::Spend(rows) => part.spend.absorb(rows)?,
+        }
+        let rows: u64 = self.parts.iter().map(|part| part.tally.total.rows).sum();
+        if rows > limits::ROWS { Err(limits::too_many_rows()) } else { Ok(()) }
+    }
+}
