@@ -8,17 +8,22 @@ use crate::journeys::Weights;
 use crate::math::random::{self, Random};
 use crate::math::regression::{Cell, Restraint, Rows, Solution};
 use crate::models::{Study, Unavailable};
-use crate::settings::{LogisticSettings, Sampling, Unit};
+use crate::settings::{LogisticSettings, Penalty, Sampling, Unit};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 const BAGS: usize = 25;
+const STAND_IN_C: f64 = 100.0;
 /// A smaller coefficient is rounding error, as for a constant column, and its sign must not decide who gets credit.
 const NEGLIGIBLE: f64 = 1e-7;
 
 pub(super) struct Estimator {
     pub counts: Arc<Counts>,
     pub c: f64,
+    /// Whether the fit that was asked for converged.
+    pub converged: bool,
+    /// It had no penalty and no finite optimum, so a weak penalty stands in.
+    pub penalty_added: bool,
     /// The fit to all of the data.
     pub line: Arc<Line>,
     /// The same before its intercept was moved, which is where other resampled fits end up too.
@@ -32,7 +37,6 @@ pub(super) struct Estimator {
 pub(super) struct Line {
     pub intercept: f64,
     pub coefficients: Vec<f64>,
-    pub converged: bool,
 }
 
 struct Method {
@@ -51,11 +55,19 @@ impl Estimator {
     ) -> Result<Self, Unavailable> {
         let outcomes = cases.outcomes(&study.journeys.weights);
         check(&outcomes, cases.unit())?;
-        let c = strength::choose(study, &cases, settings);
-        let restraints = strength::restraints(settings.penalty, c, cases.rows.columns());
-        let method = Method { cases, restraints, sampling: settings.sampling, seed: study.settings.seed };
-        let (start, shift) = method.solve(&outcomes, outcomes.fingerprint(), None)?;
-        Ok(Self { counts, c, line: Line::new(&start, shift), start, method, refits: Mutex::default() })
+        let with = |penalty, c| {
+            let restraints = strength::restraints(penalty, c, cases.rows.columns());
+            let method = Method { cases: cases.clone(), restraints, sampling: settings.sampling, seed: study.settings.seed };
+            let (start, shift) = method.solve(&outcomes, outcomes.fingerprint(), None)?;
+            let (line, converged) = (Line::new(&start, shift), start.converged);
+            Ok(Self { counts: counts.clone(), c, converged, penalty_added: false, line, start, method, refits: Mutex::default() })
+        };
+        let asked = with(settings.penalty, strength::choose(study, &cases, settings))?;
+        if asked.converged || settings.penalty != Penalty::None {
+            return Ok(asked);
+        }
+        // Coefficients on their way to infinity are wherever the solver gave up, and every refit would chase them again.
+        Ok(Self { converged: false, penalty_added: true, ..with(Penalty::L2, STAND_IN_C)? })
     }
 
     pub fn unit(&self) -> Unit {
@@ -95,7 +107,6 @@ impl Line {
         Arc::new(Self {
             intercept: solution.intercept + shift,
             coefficients: coefficients.collect(),
-            converged: solution.converged,
         })
     }
 

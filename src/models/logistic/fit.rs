@@ -74,7 +74,7 @@ impl<'a, R: Rule> Fitted<'a, R> {
         Regression {
             c: self.model.estimator.c,
             unit: self.model.estimator.unit(),
-            converged: self.line.converged,
+            converged: self.model.estimator.converged,
             intercept: self.line.intercept,
             coefficients: self.line.coefficients.iter().enumerate().map(coefficient).collect(),
             even_split: tally.even_split,
@@ -82,12 +82,16 @@ impl<'a, R: Rule> Fitted<'a, R> {
     }
 
     fn notes(&self, tally: &Tally) -> Vec<String> {
-        let unconverged = (!self.line.converged).then(|| {
-            "The fit did not converge, usually because a channel's journeys all converted, or none did. \
-             Its coefficients are not to be trusted: choose the L2 penalty with a lower C."
-                .to_owned()
+        let estimator = &self.model.estimator;
+        let unconverged = (!estimator.converged).then(|| match estimator.penalty_added {
+            true => format!(
+                "Without a penalty the fit did not converge, usually because a channel's journeys all converted, or \
+                 none did. These figures come from a weak L2 penalty instead (C = {}).",
+                estimator.c
+            ),
+            false => "The fit did not converge, so its figures are not to be trusted. Choose a lower C.".to_owned(),
         });
-        let by_user = (self.model.estimator.unit() == Unit::User).then(|| {
+        let by_user = (estimator.unit() == Unit::User).then(|| {
             "Fitted on all of each user's touches, those after a conversion included. \
              Only the touches before a conversion get credit for it."
                 .to_owned()

@@ -23,7 +23,9 @@ fn separable_data_converges_only_with_a_penalty() {
     for journeys in [separable(), one_sided] {
         assert!(regression(&study(&journeys, "{}")).converged);
         let result = described(&study(&journeys, UNPENALISED));
-        assert!(!result.regression.unwrap().converged && result.notes[0].contains("did not converge"));
+        assert!(result.notes[0].contains("did not converge") && result.notes[0].contains("C = 100"));
+        let weak = regression(&study(&journeys, r#"{ "c": 100 }"#));
+        assert_eq!(result.regression, Some(Regression { converged: false, ..weak }));
     }
     assert_near(&credit(&study(&separable(), "{}"), "logistic").unwrap(), &[40.0, 0.0], 1e-9);
 }
