@@ -47,7 +47,7 @@ impl Hessian {
         }
     }
 
-    /// The step to the exact minimum of the quadratic model with its penalties and bounds, by an active-set search.
+    /// The step to the exact minimum of the quadratic model with its penalties, by an active-set search.
     pub fn step(&self, from: &Position, restraints: &[Restraint]) -> Option<Step> {
         let mut target = from.point.clone();
         let mut slopes = from.slopes(restraints);

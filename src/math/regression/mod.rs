@@ -1,4 +1,4 @@
-//! Weighted logistic regression on sparse rows, with penalties and bounds per coefficient.
+//! Weighted logistic regression on sparse rows, with L1 and L2 penalties.
 //!
 //! It minimises Σ log-loss + Σ (½ `l2` β² + `l1` |β|) by quasi-Newton steps with a line search. The intercept is free.
 
@@ -10,16 +10,15 @@ mod solver;
 mod wide;
 
 pub use kernel::sigmoid;
-pub use rows::{Cell, DistinctRows, Rows};
+pub use rows::{Cell, DistinctRows, Rows, row_sum};
 
 use std::sync::Arc;
 
-/// What holds one coefficient back. scikit-learn's `C` is `l2` or `l1` = 1 / C.
+/// What holds the coefficients back. scikit-learn's `C` is `l2` or `l1` = 1 / C.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Restraint {
     pub l2: f64,
     pub l1: f64,
-    pub non_negative: bool,
 }
 
 /// Rows without weight cost next to nothing, so folds and resamples can share one set of rows.
@@ -29,8 +28,7 @@ pub struct Problem<'a> {
     /// One weight per row.
     pub positives: &'a [f64],
     pub negatives: &'a [f64],
-    /// One per column.
-    pub restraints: &'a [Restraint],
+    pub restraint: Restraint,
 }
 
 #[derive(Clone, Debug)]
@@ -39,8 +37,6 @@ pub struct Solution {
     pub coefficients: Vec<f64>,
     /// False where there is no finite optimum, as with one outcome only, or separable data and no penalty.
     pub converged: bool,
-    /// Without the penalties.
-    pub log_likelihood: f64,
     /// Kept so that a refit need not work it out again. Wide problems do without.
     hessian: Option<Arc<dense::Hessian>>,
 }
@@ -53,23 +49,18 @@ impl Problem<'_> {
     /// let mut rows = Rows::new(1);
     /// rows.push([]);
     /// rows.push([Cell::new(0, 1.0)]);
-    /// let restraints = &[Restraint::default()];
-    /// let fit = Problem { rows: &rows, positives: &[1.0, 3.0], negatives: &[4.0, 1.0], restraints }.solve();
-    /// assert!(fit.converged && (fit.probability(rows.row(1)) - 0.75).abs() < 1e-9);
+    /// let restraint = Restraint::default();
+    /// let fit = Problem { rows: &rows, positives: &[1.0, 3.0], negatives: &[2.0, 2.0], restraint }.solve();
+    /// assert!(fit.converged && (fit.coefficients[0].exp() - 3.0).abs() < 1e-9);
     /// ```
     pub fn solve(&self) -> Solution {
-        solver::minimise(self, None, Precision::Full)
-    }
-
-    /// Fits to full precision from the solution of a like problem with the same columns.
-    pub fn solve_from(&self, start: &Solution) -> Solution {
-        solver::minimise(self, Some(start), Precision::Full)
+        solver::minimise(self, None)
     }
 
     /// Fits a fold or a resample from the full-data solution, usually in two or three passes over the rows.
     /// It stops within about a hundredth of a standard error of the optimum.
     pub fn refit(&self, start: &Solution) -> Solution {
-        solver::minimise(self, Some(start), Precision::Statistical)
+        solver::minimise(self, Some(start))
     }
 
     /// How well a solution, found on these or other weights, explains these.
@@ -79,38 +70,14 @@ impl Problem<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Precision {
-    Full,
-    Statistical,
-}
-
-impl Solution {
-    pub fn log_odds(&self, row: &[Cell]) -> f64 {
-        self.intercept + rows::dot(row, &self.coefficients)
-    }
-
-    pub fn probability(&self, row: &[Cell]) -> f64 {
-        sigmoid(self.log_odds(row))
-    }
-}
-
 impl Restraint {
-    pub fn ridge(l2: f64) -> Self {
-        Self { l2, ..Self::default() }
-    }
-
-    pub fn lasso(l1: f64) -> Self {
-        Self { l1, ..Self::default() }
-    }
-
     fn cost(self, coefficient: f64) -> f64 {
         0.5 * self.l2 * coefficient * coefficient + self.l1 * coefficient.abs()
     }
 
     /// Whether a coefficient can come to rest at exactly 0.
     fn has_kink(self) -> bool {
-        self.l1 > 0.0 || self.non_negative
+        self.l1 > 0.0
     }
 
     /// The side of 0 on which a coefficient with a kink moves next: 1, -1, or 0 if it stays there.
@@ -120,7 +87,7 @@ impl Restraint {
             coefficient.signum()
         } else if slope < -self.l1 {
             1.0
-        } else if slope > self.l1 && !self.non_negative {
+        } else if slope > self.l1 {
             -1.0
         } else {
             0.0

@@ -3,7 +3,7 @@
 //! A point holds the coefficients and then the intercept.
 
 use super::kernel::loss_terms;
-use super::{Cell, Problem, Rows, rows};
+use super::{Cell, Problem, Rows, row_sum};
 
 /// Rows are taken this many at a time, so that the exponentials are one vectorised loop over data in the cache.
 const BLOCK: usize = 256;
@@ -65,7 +65,7 @@ impl<'a> Sample<'a> {
             let count = indices.len().min(positives.len()).min(negatives.len()).min(BLOCK);
             for place in 0..count {
                 rows[place] = self.rows.row(indices[place] as usize);
-                log_odds[place] = point[size - 1] + rows::dot(rows[place], point);
+                log_odds[place] = point[size - 1] + row_sum(rows[place], point);
             }
             for place in 0..count {
                 (losses[place], slopes[place], bends[place]) =

@@ -21,8 +21,9 @@ impl Cell {
     }
 }
 
+/// A row's log-odds, but for the intercept.
 #[inline]
-pub(super) fn dot(row: &[Cell], coefficients: &[f64]) -> f64 {
+pub fn row_sum(row: &[Cell], coefficients: &[f64]) -> f64 {
     row.iter().map(|cell| cell.times(coefficients)).sum()
 }
 

@@ -3,7 +3,7 @@
 use super::dense::Hessian;
 use super::pass::{Curvature, Pass, Sample};
 use super::wide::History;
-use super::{Precision, Problem, Restraint, Rows, Solution, add_scaled, difference};
+use super::{Problem, Restraint, Rows, Solution, add_scaled, difference};
 use std::sync::Arc;
 
 const MOST_DENSE_STEPS: usize = 60;
@@ -27,6 +27,14 @@ pub(super) struct Step {
     pub decrement: f64,
 }
 
+#[derive(Clone, Copy)]
+enum Precision {
+    Full,
+    /// Well within the sampling noise that folds and resamples measure.
+    Statistical,
+}
+
+/// What is known of the curvature.
 enum Guide {
     Dense(Hessian),
     Wide(History),
@@ -38,14 +46,14 @@ struct Objective<'a> {
     restraints: Vec<Restraint>,
 }
 
-pub(super) fn minimise(problem: &Problem, start: Option<&Solution>, precision: Precision) -> Solution {
-    let restraints = problem.restraints.iter().copied().chain([Restraint::default()]).collect();
+pub(super) fn minimise(problem: &Problem, start: Option<&Solution>) -> Solution {
+    let restraints = std::iter::repeat_n(problem.restraint, problem.rows.columns()).chain([Restraint::default()]).collect();
     let objective = Objective { sample: Sample::of(problem), restraints };
     let (positives, negatives) = objective.sample.totals();
     let mut flat = vec![0.0; problem.rows.columns()];
     if positives <= 0.0 || negatives <= 0.0 {
         let intercept = libm::log((positives + 0.5) / (negatives + 0.5));
-        return Solution { intercept, coefficients: flat, converged: false, log_likelihood: 0.0, hessian: None };
+        return Solution { intercept, coefficients: flat, converged: false, hessian: None };
     }
     // A start that ran off to infinity is no guide, and would carry over what other rows taught it.
     let (position, guide) = match start.filter(|start| start.converged) {
@@ -55,7 +63,7 @@ pub(super) fn minimise(problem: &Problem, start: Option<&Solution>, precision: P
             objective.begin(flat, suits_hessian(problem.rows))
         }
     };
-    objective.descend(position, guide, precision)
+    objective.descend(position, guide, if start.is_some() { Precision::Statistical } else { Precision::Full })
 }
 
 /// Whether factorising a Hessian costs no more than a few passes over the rows.
@@ -81,9 +89,7 @@ impl Objective<'_> {
     }
 
     fn resume(&self, start: &Solution) -> (Position, Guide) {
-        let values = start.coefficients.iter().chain([&start.intercept]).zip(&self.restraints);
-        let point = values.map(|(&value, restraint)| if restraint.non_negative { value.max(0.0) } else { value });
-        let mut position = self.at(point.collect(), Curvature::Outline);
+        let mut position = self.at([&start.coefficients[..], &[start.intercept]].concat(), Curvature::Outline);
         // A column that these rows lack must not keep its coefficient, or a held-out fold would leak into its own fit.
         for (index, restraint) in self.restraints.iter().enumerate() {
             if position.pass.outline[index][0] == 0.0 {
@@ -128,7 +134,7 @@ impl Objective<'_> {
         }
         let intercept = position.point.pop().expect("the intercept is last");
         let hessian = if let Guide::Dense(hessian) = guide { Some(Arc::new(hessian)) } else { None };
-        Solution { intercept, coefficients: position.point, converged, log_likelihood: -position.pass.loss, hessian }
+        Solution { intercept, coefficients: position.point, converged, hessian }
     }
 
     /// Halves the step until it brings some of what it promises.

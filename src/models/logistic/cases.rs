@@ -131,8 +131,8 @@ impl Outcomes {
         xxh64(bytemuck::cast_slice(&self.negatives), xxh64(bytemuck::cast_slice(&self.positives), 0))
     }
 
-    pub fn problem<'a>(&'a self, rows: &'a Rows, restraints: &'a [Restraint]) -> Problem<'a> {
-        Problem { rows, positives: &self.positives, negatives: &self.negatives, restraints }
+    pub fn problem<'a>(&'a self, rows: &'a Rows, restraint: Restraint) -> Problem<'a> {
+        Problem { rows, positives: &self.positives, negatives: &self.negatives, restraint }
     }
 }
 

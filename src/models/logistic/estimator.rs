@@ -6,7 +6,7 @@ use super::undersample::Undersampler;
 use super::{smote, strength};
 use crate::journeys::Weights;
 use crate::math::random::{self, Random};
-use crate::math::regression::{Cell, Restraint, Rows, Solution};
+use crate::math::regression::{Cell, Restraint, Rows, Solution, row_sum};
 use crate::models::{Study, Unavailable};
 use crate::settings::{LogisticSettings, Penalty, Sampling, Unit};
 use std::collections::BTreeMap;
@@ -41,7 +41,7 @@ pub(super) struct Line {
 
 struct Method {
     cases: Arc<Cases>,
-    restraints: Vec<Restraint>,
+    restraint: Restraint,
     sampling: Sampling,
     seed: u32,
 }
@@ -56,8 +56,8 @@ impl Estimator {
         let outcomes = cases.outcomes(&study.journeys.weights);
         check(&outcomes, cases.unit())?;
         let with = |penalty, c| {
-            let restraints = strength::restraints(penalty, c, cases.rows.columns());
-            let method = Method { cases: cases.clone(), restraints, sampling: settings.sampling, seed: study.settings.seed };
+            let restraint = strength::restraint(penalty, c);
+            let method = Method { cases: cases.clone(), restraint, sampling: settings.sampling, seed: study.settings.seed };
             let (start, shift) = method.solve(&outcomes, outcomes.fingerprint(), None)?;
             let (line, converged) = (Line::new(&start, shift), start.converged);
             Ok(Self { counts: counts.clone(), c, converged, penalty_added: false, line, start, method, refits: Mutex::default() })
@@ -111,7 +111,7 @@ impl Line {
     }
 
     pub fn log_odds(&self, row: &[Cell]) -> f64 {
-        self.intercept + row.iter().map(|cell| cell.times(&self.coefficients)).sum::<f64>()
+        self.intercept + row_sum(row, &self.coefficients)
     }
 }
 
@@ -138,7 +138,7 @@ impl Method {
     }
 
     fn solve_sample(&self, rows: &Rows, outcomes: &Outcomes, start: Option<&Solution>) -> Solution {
-        let problem = outcomes.problem(rows, &self.restraints);
+        let problem = outcomes.problem(rows, self.restraint);
         start.map_or_else(|| problem.solve(), |start| problem.refit(start))
     }
 

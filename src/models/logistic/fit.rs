@@ -153,9 +153,10 @@ impl<R: Rule> Fit for Fitted<'_, R> {
         for (row, amount) in self.counts.converting(self.weights) {
             let cells = self.counts.rows.row(row);
             let gone = cells.iter().filter(|cell| removed[self.counts.columns.channel(cell.column as usize)]);
-            let effect: f64 = gone.map(|cell| cell.times(&self.line.coefficients)).sum();
+            // As in the credit, a feature that lowers the odds counts for nothing, so removing more never loses less.
+            let effect: f64 = gone.map(|cell| cell.times(&self.line.coefficients).max(0.0)).sum();
             let log_odds = self.line.log_odds(cells);
-            let share = (1.0 - sigmoid(log_odds - effect) / sigmoid(log_odds)).max(0.0);
+            let share = 1.0 - (sigmoid(log_odds - effect) / sigmoid(log_odds)).min(1.0);
             lost.conversions += share * amount.conversions;
             lost.value += share * amount.value;
         }

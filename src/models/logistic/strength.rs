@@ -10,14 +10,13 @@ const CANDIDATES: [f64; 11] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.
 /// Where there is nothing to choose by.
 const USUAL: f64 = 1.0;
 
-pub(super) fn restraints(penalty: Penalty, c: f64, columns: usize) -> Vec<Restraint> {
+pub(super) fn restraint(penalty: Penalty, c: f64) -> Restraint {
     let strength = (1.0 / c).min(1e100);
-    let restraint = match penalty {
-        Penalty::L1 => Restraint::lasso(strength),
-        Penalty::L2 => Restraint::ridge(strength),
+    match penalty {
+        Penalty::L1 => Restraint { l1: strength, l2: 0.0 },
+        Penalty::L2 => Restraint { l1: 0.0, l2: strength },
         Penalty::None => Restraint::default(),
-    };
-    vec![restraint; columns]
+    }
 }
 
 /// The `C` of the settings or, for `auto`, the one with the best held-out likelihood without resampling.
@@ -31,10 +30,10 @@ pub(super) fn choose(study: &Study, cases: &Cases, settings: &LogisticSettings) 
 
 fn best(study: &Study, cases: &Cases, penalty: Penalty, folds: &Folds) -> f64 {
     let all = cases.outcomes(&study.journeys.weights);
-    let restraints = CANDIDATES.map(|c| restraints(penalty, c, cases.rows.columns()));
+    let restraints = CANDIDATES.map(|c| restraint(penalty, c));
     let mut starts: Vec<Solution> = Vec::new();
-    for restraints in &restraints {
-        let problem = all.problem(&cases.rows, restraints);
+    for restraint in restraints {
+        let problem = all.problem(&cases.rows, restraint);
         starts.push(starts.last().map_or_else(|| problem.solve(), |start| problem.refit(start)));
     }
     let mut likelihoods = [0.0; CANDIDATES.len()];
@@ -45,9 +44,9 @@ fn best(study: &Study, cases: &Cases, penalty: Penalty, folds: &Folds) -> f64 {
             positives: rest(&all.positives, &training.positives),
             negatives: rest(&all.negatives, &training.negatives),
         };
-        for (index, restraints) in restraints.iter().enumerate() {
-            let solution = training.problem(&cases.rows, restraints).refit(&starts[index]);
-            likelihoods[index] += held_out.problem(&cases.rows, restraints).log_likelihood(&solution);
+        for (index, restraint) in restraints.into_iter().enumerate() {
+            let solution = training.problem(&cases.rows, restraint).refit(&starts[index]);
+            likelihoods[index] += held_out.problem(&cases.rows, restraint).log_likelihood(&solution);
         }
     }
     let best = (0..CANDIDATES.len()).max_by(|&left, &right| likelihoods[left].total_cmp(&likelihoods[right]));

@@ -2,28 +2,21 @@
 
 use super::{assert_near, logistic};
 use pathcredit::math::random::{self, Random};
-use pathcredit::math::regression::{Cell, Problem, Restraint, Rows, Solution, sigmoid};
+use pathcredit::math::regression::{Cell, Problem, Restraint, Rows, Solution, row_sum, sigmoid};
 use rand::RngExt;
 
 struct Data {
     rows: Rows,
     positives: Vec<f64>,
     negatives: Vec<f64>,
-    restraints: Vec<Restraint>,
 }
 
 impl Data {
-    /// Common and rare columns, strong and absent effects, and every kind of restraint.
+    /// Common and rare columns, and strong and absent effects.
     fn random(rows: usize, columns: usize, random: &mut Random) -> Self {
         let effects: Vec<f64> =
             (0..columns).map(|column| random.random_range(-1.0..1.0) * (column % 3) as f64).collect();
-        let restraint = |column: usize| {
-            let strength = libm::exp(random.random_range(-3.0..3.0));
-            let kind = if column.is_multiple_of(2) { Restraint::ridge(strength) } else { Restraint::lasso(strength) };
-            Restraint { non_negative: column % 5 < 2, ..kind }
-        };
-        let restraints = (0..columns).map(restraint).collect();
-        let mut data = Self { rows: Rows::new(columns), positives: Vec::new(), negatives: Vec::new(), restraints };
+        let mut data = Self { rows: Rows::new(columns), positives: Vec::new(), negatives: Vec::new() };
         for _ in 0..rows {
             let mut touched: Vec<usize> =
                 (0..5).map(|_| (random.random::<f64>().powi(3) * columns as f64) as usize).collect();
@@ -40,13 +33,8 @@ impl Data {
         data
     }
 
-    fn problem(&self) -> Problem<'_> {
-        Problem {
-            rows: &self.rows,
-            positives: &self.positives,
-            negatives: &self.negatives,
-            restraints: &self.restraints,
-        }
+    fn problem(&self, restraint: Restraint) -> Problem<'_> {
+        Problem { rows: &self.rows, positives: &self.positives, negatives: &self.negatives, restraint }
     }
 
     fn resample(&mut self, random: &mut Random) {
@@ -56,21 +44,22 @@ impl Data {
         }
     }
 
-    fn assert_optimal(&self, solution: &Solution) {
+    fn assert_optimal(&self, restraint: Restraint) {
+        let solution = self.problem(restraint).solve();
         assert!(solution.converged);
         let (mut slopes, mut intercept_slope, mut likelihood) = (vec![0.0; self.rows.columns()], 0.0, 0.0);
         for (row, (positive, negative)) in self.positives.iter().zip(&self.negatives).enumerate() {
-            let log_odds = solution.log_odds(self.rows.row(row));
+            let log_odds = solution.intercept + row_sum(self.rows.row(row), &solution.coefficients);
             let residual = (positive + negative) * logistic(log_odds) - positive;
             self.rows.row(row).iter().for_each(|cell| slopes[cell.column as usize] += residual * f64::from(cell.value));
             intercept_slope += residual;
             likelihood += positive * libm::log(logistic(log_odds)) + negative * libm::log(logistic(-log_odds));
         }
-        assert_near(&[intercept_slope, solution.log_likelihood], &[0.0, likelihood], 1e-3);
-        for ((&value, slope), restraint) in solution.coefficients.iter().zip(slopes).zip(&self.restraints) {
-            assert!(value >= 0.0 || !restraint.non_negative);
+        assert_near(&[self.problem(restraint).log_likelihood(&solution)], &[likelihood], 1e-9);
+        assert_near(&[intercept_slope], &[0.0], 1e-3);
+        for (&value, slope) in solution.coefficients.iter().zip(slopes) {
             if value == 0.0 {
-                assert!(-slope <= restraint.l1 + 1e-3 && (restraint.non_negative || slope <= restraint.l1 + 1e-3));
+                assert!(slope.abs() <= restraint.l1 + 1e-3);
             } else {
                 assert_near(&[slope + restraint.l2 * value + restraint.l1 * value.signum()], &[0.0], 1e-3);
             }
@@ -78,32 +67,32 @@ impl Data {
     }
 }
 
+fn penalties(strength: f64) -> [Restraint; 2] {
+    [Restraint { l1: strength, l2: 0.0 }, Restraint { l1: 0.0, l2: strength }]
+}
+
 #[test]
-fn narrow_and_wide_problems_reach_the_optimum_from_scratch_and_from_a_start() {
+fn narrow_and_wide_problems_reach_the_optimum() {
     for (rows, columns) in [(60, 1), (40, 30), (2000, 8), (2000, 100), (300, 400), (4000, 1500)] {
-        for repeat in 0..5 {
-            let random = &mut random::stream(repeat, "solver", columns as u64);
-            let mut data = Data::random(rows, columns, random);
-            let start = data.problem().solve();
-            data.assert_optimal(&start);
-            data.resample(random);
-            data.assert_optimal(&data.problem().solve_from(&start));
+        for (seed, strength) in [(1, 0.1), (2, 1.0), (3, 1.0), (4, 20.0)] {
+            let data = Data::random(rows, columns, &mut random::stream(seed, "solver", columns as u64));
+            penalties(strength).into_iter().for_each(|restraint| data.assert_optimal(restraint));
         }
     }
 }
 
 #[test]
 fn a_refit_is_far_nearer_the_optimum_than_the_noise_that_it_measures() {
-    for columns in [10, 600] {
+    for (columns, restraint) in [10, 600].into_iter().flat_map(|columns| penalties(1.0).map(|kind| (columns, kind))) {
         let random = &mut random::stream(1, "refit", columns as u64);
         let mut data = Data::random(20_000, columns, random);
-        let start = data.problem().solve();
+        let start = data.problem(restraint).solve();
         data.resample(random);
-        let exact = data.problem().solve();
+        let exact = data.problem(restraint).solve();
         let distance = |other: &Solution| -> f64 {
             other.coefficients.iter().zip(&exact.coefficients).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
         };
-        assert!(distance(&data.problem().refit(&start)) < 0.01 * distance(&start));
+        assert!(distance(&data.problem(restraint).refit(&start)) < 0.01 * distance(&start));
     }
 }
 
@@ -113,7 +102,7 @@ fn a_refit_forgets_a_column_that_its_rows_lack() {
     rows.push([]);
     rows.push([Cell::new(0, 1.0)]);
     let all =
-        Problem { rows: &rows, positives: &[10.0, 5.0], negatives: &[90.0, 1.0], restraints: &[Restraint::default()] };
+        Problem { rows: &rows, positives: &[10.0, 5.0], negatives: &[90.0, 1.0], restraint: Restraint::default() };
     let refit = Problem { positives: &[10.0, 0.0], negatives: &[90.0, 0.0], ..all }.refit(&all.solve());
     assert_eq!(refit.coefficients, [0.0]);
 }
