@@ -7,7 +7,7 @@ use super::{Problem, Restraint, Rows, Solution, add_scaled, difference};
 use std::sync::Arc;
 
 const MOST_DENSE_STEPS: usize = 60;
-const MOST_WIDE_STEPS: usize = 400;
+const MOST_WIDE_STEPS: usize = 800;
 const MOST_HALVINGS: usize = 30;
 /// The relative rounding error of the objective.
 const NOISE: f64 = 1e-13;
@@ -47,7 +47,8 @@ struct Objective<'a> {
 }
 
 pub(super) fn minimise(problem: &Problem, start: Option<&Solution>) -> Solution {
-    let restraints = std::iter::repeat_n(problem.restraint, problem.rows.columns()).chain([Restraint::default()]).collect();
+    let restraints =
+        std::iter::repeat_n(problem.restraint, problem.rows.columns()).chain([Restraint::default()]).collect();
     let objective = Objective { sample: Sample::of(problem), restraints };
     let (positives, negatives) = objective.sample.totals();
     let mut flat = vec![0.0; problem.rows.columns()];

@@ -4,7 +4,7 @@ use super::solver::{Position, Step};
 use super::{Restraint, add_scaled, dot};
 use std::collections::VecDeque;
 
-const MEMORY: usize = 12;
+const MEMORY: usize = 20;
 
 pub(super) struct History {
     /// See `Pass::outline`.
@@ -84,7 +84,9 @@ impl History {
         result[intercept] = slopes[intercept] / total;
         for (index, &[square, sum]) in self.outline[..intercept].iter().enumerate() {
             let mean = sum / total;
-            let variance = (square - mean * sum).max(1e-9 * square) + 1e-20 * total + restraints[index].l2;
+            // A column that separates its rows has almost no curvature on the way, but about `l1` where it comes to rest.
+            let Restraint { l1, l2 } = restraints[index];
+            let variance = (square - mean * sum).max(1e-9 * square) + 1e-20 * total + l1 + l2;
             result[index] = free[index] * (slopes[index] - mean * slopes[intercept]) / variance;
             result[intercept] -= mean * result[index];
         }

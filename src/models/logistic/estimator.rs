@@ -57,10 +57,20 @@ impl Estimator {
         check(&outcomes, cases.unit())?;
         let with = |penalty, c| {
             let restraint = strength::restraint(penalty, c);
-            let method = Method { cases: cases.clone(), restraint, sampling: settings.sampling, seed: study.settings.seed };
+            let method =
+                Method { cases: cases.clone(), restraint, sampling: settings.sampling, seed: study.settings.seed };
             let (start, shift) = method.solve(&outcomes, outcomes.fingerprint(), None)?;
             let (line, converged) = (Line::new(&start, shift), start.converged);
-            Ok(Self { counts: counts.clone(), c, converged, penalty_added: false, line, start, method, refits: Mutex::default() })
+            Ok(Self {
+                counts: counts.clone(),
+                c,
+                converged,
+                penalty_added: false,
+                line,
+                start,
+                method,
+                refits: Mutex::default(),
+            })
         };
         let asked = with(settings.penalty, strength::choose(study, &cases, settings))?;
         if asked.converged || settings.penalty != Penalty::None {
@@ -104,10 +114,7 @@ impl Line {
     fn new(solution: &Solution, shift: f64) -> Arc<Self> {
         let coefficients =
             solution.coefficients.iter().map(|&value| if value.abs() < NEGLIGIBLE { 0.0 } else { value });
-        Arc::new(Self {
-            intercept: solution.intercept + shift,
-            coefficients: coefficients.collect(),
-        })
+        Arc::new(Self { intercept: solution.intercept + shift, coefficients: coefficients.collect() })
     }
 
     pub fn log_odds(&self, row: &[Cell]) -> f64 {
