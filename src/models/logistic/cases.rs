@@ -2,13 +2,13 @@
 
 use super::counts::Counts;
 use super::neighbours::Neighbours;
+use super::outcomes::Outcomes;
 use crate::journeys::{Journeys, Weights};
-use crate::math::regression::{Problem, Restraint, Rows};
+use crate::math::regression::Rows;
 use crate::models::{Study, Unavailable};
 use crate::settings::Unit;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use xxhash_rust::xxh64::xxh64;
 
 pub(super) struct Cases {
     counts: Arc<Counts>,
@@ -22,19 +22,6 @@ struct User {
     first_journey: u32,
     row: u32,
     converted: bool,
-}
-
-/// The weight of each outcome, per row.
-#[derive(Clone)]
-pub(super) struct Outcomes {
-    pub positives: Vec<f64>,
-    pub negatives: Vec<f64>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Class {
-    Positive,
-    Negative,
 }
 
 impl Cases {
@@ -71,83 +58,21 @@ impl Cases {
     }
 
     pub fn outcomes(&self, weights: &Weights) -> Outcomes {
-        let (mut positives, mut negatives) = (vec![0.0; self.rows.len()], vec![0.0; self.rows.len()]);
-        let Some(users) = &self.users else {
-            for (&row, (conversions, nulls)) in
-                self.counts.row_of_journey.iter().zip(weights.conversions.iter().zip(&weights.nulls))
-            {
-                positives[row as usize] += conversions;
-                negatives[row as usize] += nulls;
-            }
-            return Outcomes { positives, negatives };
-        };
+        let Some(users) = &self.users else { return self.counts.outcomes(weights) };
+        let mut outcomes = Outcomes::zeros(self.rows.len());
         // Folds and resamples take users whole, so any one journey tells how many times its user was taken.
         for user in users {
             let size = |weights: &Weights| {
                 weights.conversions[user.first_journey as usize] + weights.nulls[user.first_journey as usize]
             };
-            let class = if user.converted { &mut positives } else { &mut negatives };
+            let class = if user.converted { &mut outcomes.positives } else { &mut outcomes.negatives };
             class[user.row as usize] += size(weights) / size(&self.counts.journeys.weights);
         }
-        Outcomes { positives, negatives }
+        outcomes
     }
 
     pub fn neighbours(&self) -> Result<&Neighbours, Unavailable> {
         let find = || Neighbours::among(&self.rows, &self.outcomes(&self.counts.journeys.weights));
         self.neighbours.get_or_init(find).as_ref().map_err(Clone::clone)
     }
-}
-
-impl Outcomes {
-    pub fn of(&self, class: Class) -> &[f64] {
-        match class {
-            Class::Positive => &self.positives,
-            Class::Negative => &self.negatives,
-        }
-    }
-
-    pub fn of_mut(&mut self, class: Class) -> &mut Vec<f64> {
-        match class {
-            Class::Positive => &mut self.positives,
-            Class::Negative => &mut self.negatives,
-        }
-    }
-
-    pub fn total(&self, class: Class) -> f64 {
-        self.of(class).iter().sum()
-    }
-
-    pub fn minority(&self) -> Class {
-        if self.total(Class::Positive) <= self.total(Class::Negative) { Class::Positive } else { Class::Negative }
-    }
-
-    /// Not finite where an outcome is missing.
-    pub fn log_odds(&self) -> f64 {
-        libm::log(self.total(Class::Positive) / self.total(Class::Negative))
-    }
-
-    /// The same for equal weights and, but for a chance of 1 in 2⁶⁴, different for others.
-    pub fn fingerprint(&self) -> u64 {
-        xxh64(bytemuck::cast_slice(&self.negatives), xxh64(bytemuck::cast_slice(&self.positives), 0))
-    }
-
-    pub fn problem<'a>(&'a self, rows: &'a Rows, restraint: Restraint) -> Problem<'a> {
-        Problem { rows, positives: &self.positives, negatives: &self.negatives, restraint }
-    }
-}
-
-impl Class {
-    pub fn other(self) -> Self {
-        match self {
-            Self::Positive => Self::Negative,
-            Self::Negative => Self::Positive,
-        }
-    }
-}
-
-/// How many cases a weight stands for. Those of a fractional weight share it equally.
-pub(super) fn units(weight: f64) -> u64 {
-    // The cap keeps a sum over all rows within 64 bits.
-    let whole = weight.min(1e11) as u64;
-    whole + u64::from(weight > whole as f64)
 }

@@ -1,5 +1,6 @@
 //! Journeys as rows of counts: one column per channel, or per channel and type of touch.
 
+use super::outcomes::Outcomes;
 use crate::journeys::{Journeys, Weights};
 use crate::math::regression::{Cell, DistinctRows, Rows};
 use crate::models::Study;
@@ -38,6 +39,17 @@ impl Counts {
 
     pub fn row_of(&self, journey: usize) -> usize {
         self.row_of_journey[journey] as usize
+    }
+
+    pub fn outcomes(&self, weights: &Weights) -> Outcomes {
+        let mut outcomes = Outcomes::zeros(self.rows.len());
+        for (&row, (conversions, nulls)) in
+            self.row_of_journey.iter().zip(weights.conversions.iter().zip(&weights.nulls))
+        {
+            outcomes.positives[row as usize] += conversions;
+            outcomes.negatives[row as usize] += nulls;
+        }
+        outcomes
     }
 
     /// The rows that have conversions, with their totals.

@@ -1,7 +1,8 @@
 //! Fits the coefficients: resample, solve, and move the intercept back to the true rate.
 
-use super::cases::{Cases, Class, Outcomes};
+use super::cases::Cases;
 use super::counts::Counts;
+use super::outcomes::{Class, Outcomes};
 use super::undersample::Undersampler;
 use super::{smote, strength};
 use crate::journeys::Weights;

@@ -1,9 +1,9 @@
 //! What the fitted regression answers.
 
-use super::Logistic;
 use super::counts::Counts;
 use super::credit::{Rule, Splitter, Tally};
 use super::estimator::Line;
+use super::{Logistic, rescore};
 use crate::journeys::Weights;
 use crate::math::regression::sigmoid;
 use crate::models::{Credit, Fit, Unavailable};
@@ -20,7 +20,8 @@ pub(super) struct Fitted<'a, R> {
     counts: &'a Counts,
     weights: &'a Weights,
     line: Arc<Line>,
-    journey_shift: OnceCell<f64>,
+    /// Per row, where users were fitted.
+    journey_log_odds: OnceCell<Vec<f64>>,
 }
 
 impl<'a, R: Rule> Fitted<'a, R> {
@@ -30,7 +31,7 @@ impl<'a, R: Rule> Fitted<'a, R> {
             true => estimator.line.clone(),
             false => estimator.refit(weights)?,
         };
-        Ok(Self { model, counts, weights, line, journey_shift: OnceCell::new() })
+        Ok(Self { model, counts, weights, line, journey_log_odds: OnceCell::new() })
     }
 
     fn tally(&self) -> Tally {
@@ -38,26 +39,6 @@ impl<'a, R: Rule> Fitted<'a, R> {
             true => self.model.tally.clone(),
             false => Tally::new(self.counts, &self.line, &self.model.rule, self.weights),
         }
-    }
-
-    /// What turns the log-odds of a user into those of a journey: it makes the expected conversions match the real ones.
-    fn journey_shift(&self) -> f64 {
-        if self.model.estimator.unit() != Unit::User {
-            return 0.0;
-        }
-        let rows = &self.counts.rows;
-        let mut sizes = vec![0.0; rows.len()];
-        for (journey, (conversions, nulls)) in self.weights.conversions.iter().zip(&self.weights.nulls).enumerate() {
-            sizes[self.counts.row_of(journey)] += conversions + nulls;
-        }
-        let log_odds: Vec<f64> = (0..rows.len()).map(|row| self.line.log_odds(rows.row(row))).collect();
-        let (conversions, nulls) = (self.weights.total_conversions(), self.weights.total_nulls());
-        (0..6).fold(0.0, |shift, _| {
-            let expected = |sign: f64| -> f64 {
-                sizes.iter().zip(&log_odds).map(|(size, log_odds)| size * sigmoid(sign * (log_odds + shift))).sum()
-            };
-            shift + libm::log(conversions / expected(1.0)) - libm::log(nulls / expected(-1.0))
-        })
     }
 
     fn regression(&self, tally: &Tally) -> Regression {
@@ -93,7 +74,7 @@ impl<'a, R: Rule> Fitted<'a, R> {
         });
         let by_user = (estimator.unit() == Unit::User).then(|| {
             "Fitted on all of each user's touches, those after a conversion included. \
-             Only the touches before a conversion get credit for it."
+             Only the touches before a conversion get credit for it, and held-out scores allow for a journey's length."
                 .to_owned()
         });
         let even = (tally.even_split > NOTABLE_EVEN_SPLIT && self.model.gives_credit()).then(|| {
@@ -126,9 +107,11 @@ impl<R: Rule> Fit for Fitted<'_, R> {
 
     /// Even where users were fitted, this reads the journey's own touches only: that others follow gives the outcome away.
     fn predict(&self, journey: usize) -> Option<f64> {
-        R::SHOWS_REGRESSION.then(|| {
-            let log_odds = self.line.log_odds(self.counts.rows.row(self.counts.row_of(journey)));
-            sigmoid(log_odds + self.journey_shift.get_or_init(|| self.journey_shift()))
+        let row = self.counts.row_of(journey);
+        let rescored = || rescore::journey_log_odds(self.counts, &self.line, self.weights);
+        R::SHOWS_REGRESSION.then(|| match self.model.estimator.unit() {
+            Unit::User => sigmoid(self.journey_log_odds.get_or_init(rescored)[row]),
+            _ => sigmoid(self.line.log_odds(self.counts.rows.row(row))),
         })
     }
 

@@ -6,6 +6,8 @@ mod credit;
 mod estimator;
 mod fit;
 mod neighbours;
+mod outcomes;
+mod rescore;
 mod smote;
 mod strength;
 mod undersample;

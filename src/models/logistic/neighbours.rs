@@ -2,7 +2,7 @@
 //!
 //! They are found once. A fold then skips those that it holds out, which leaves what its own search would find.
 
-use super::cases::{Class, Outcomes};
+use super::outcomes::{Class, Outcomes};
 use crate::math::random::mix;
 use crate::math::regression::{Cell, Rows};
 use crate::models::Unavailable;

@@ -1,6 +1,7 @@
 //! The penalty, and the choice of its strength on held-out data.
 
-use super::cases::{Cases, Outcomes};
+use super::cases::Cases;
+use super::outcomes::Outcomes;
 use crate::holdout::Folds;
 use crate::math::regression::{Restraint, Solution};
 use crate::models::Study;

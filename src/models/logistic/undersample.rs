@@ -1,6 +1,6 @@
 //! Random undersampling: all of the rarer outcome, and as much of the commoner one, drawn without replacement.
 
-use super::cases::{Class, Outcomes, units};
+use super::outcomes::{Class, Outcomes, units};
 use crate::holdout::share_of_draws;
 use crate::math::random::Random;
 use rand::RngExt;

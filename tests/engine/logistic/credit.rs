@@ -71,7 +71,7 @@ fn auto_shrinks_noise_harder_than_signal() {
     assert!(chosen(&noise) <= 0.1 && chosen(&strong) >= 1.0, "{} and {}", chosen(&noise), chosen(&strong));
 }
 
-/// Buyers have three touches and the others two, but a buyer's are cut into one before the purchase and two after.
+/// Buyers have three touches and the others fewer, but a buyer's are cut into one before the purchase and two after.
 fn cut_journeys() -> Journeys {
     let (mut rows, mut users) = (Vec::new(), Vec::new());
     for user in 0..600 {
@@ -80,7 +80,7 @@ fn cut_journeys() -> Journeys {
             rows.push((channel, 1.0, 0.0));
             users.push(user);
         }
-        rows.push((twice, 0.0, 1.0));
+        rows.push((if user % 5 == 2 { channel } else { twice }, 0.0, 1.0));
         users.push(user);
     }
     Journeys { users: Some(users), ..table(&rows) }
@@ -108,6 +108,6 @@ fn a_fit_to_users_scores_a_journey_by_its_own_touches() {
     assert_eq!(fit.predict(1), fit.predict(2));
     let expected: f64 = (0..study.journeys.len()).map(|journey| fit.predict(journey).unwrap()).sum();
     assert_near(&[expected], &[120.0], 0.1);
-    // A score that saw the user's later touches would be perfect.
-    assert!(cross_validate(&study, model).unwrap().scores.roc_auc < 0.5);
+    // A buyer's one touch outranks the 480 nulls of two touches and ties with the 120 of one. Seeing more would give 1.
+    assert_near(&[cross_validate(&study, model).unwrap().scores.roc_auc], &[0.9], 0.025);
 }
