@@ -30,7 +30,7 @@ pub fn folds(study: &Study) -> Result<(usize, Vec<String>), String> {
     let weights = &study.journeys.weights;
     let scarce = if weights.total_conversions() <= weights.total_nulls() { "converted" } else { "did not convert" };
     let note = format!(
-        "So few people {scarce} that the models were tested on {count} folds instead of {FOLDS}. These figures are rough."
+        "So few people {scarce} that the models were tested on {count} folds, not {FOLDS}. These figures are rough."
     );
     Ok((count, if count < FOLDS { vec![note] } else { Vec::new() }))
 }

@@ -84,7 +84,7 @@ impl History {
         result[intercept] = slopes[intercept] / total;
         for (index, &[square, sum]) in self.outline[..intercept].iter().enumerate() {
             let mean = sum / total;
-            // A column that separates its rows has almost no curvature on the way, but about `l1` where it comes to rest.
+            // A column that separates its rows has almost no curvature on the way, but about `l1` where it rests.
             let Restraint { l1, l2 } = restraints[index];
             let variance = (square - mean * sum).max(1e-9 * square) + 1e-20 * total + l1 + l2;
             result[index] = free[index] * (slopes[index] - mean * slopes[intercept]) / variance;

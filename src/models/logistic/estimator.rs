@@ -77,7 +77,7 @@ impl Estimator {
         if asked.converged || settings.penalty != Penalty::None {
             return Ok(asked);
         }
-        // Coefficients on their way to infinity are wherever the solver gave up, and every refit would chase them again.
+        // Coefficients on their way to infinity are wherever the solver gave up, and each refit would chase them anew.
         Ok(Self { converged: false, penalty_added: true, ..with(Penalty::L2, STAND_IN_C)? })
     }
 
@@ -104,9 +104,7 @@ fn check(outcomes: &Outcomes, unit: Unit) -> Result<(), Unavailable> {
         (true, true, _) => return Ok(()),
         (false, ..) => "This model needs some journeys that converted, and this data has none.",
         (.., Unit::User) => "Every user here converted, so there is nobody to compare with. Fit per journey instead.",
-        _ => {
-            "This model compares journeys that converted with those that did not, and this data has only the first kind."
-        }
+        _ => "This model compares journeys that converted with those that did not, and this data has only the former.",
     };
     Err(Unavailable(reason.into()))
 }

@@ -79,7 +79,7 @@ impl<'a, R: Rule> Fitted<'a, R> {
         });
         let even = (tally.even_split > NOTABLE_EVEN_SPLIT && self.model.gives_credit()).then(|| {
             format!(
-                "For {:.0}% of conversions no channel in the journey raises the odds, so those are split by touch count.",
+                "For {:.0}% of conversions no channel in the journey raises the odds, so those are split by touches.",
                 100.0 * tally.even_split
             )
         });
@@ -91,8 +91,8 @@ impl<R: Rule> Fit for Fitted<'_, R> {
     fn credit(&self) -> Result<Credit, Unavailable> {
         if !self.model.gives_credit() {
             return Err(Unavailable(format!(
-                "No channel raises the odds of converting in {:.0}% of the journeys that converted, so this model has \
-                 nothing to base credit on.",
+                "No channel raises the odds of converting for {:.0}% of conversions, so this model has nothing to \
+                 base credit on. That is usual where journeys stop at the purchase, which makes those of buyers short.",
                 100.0 * self.model.tally.even_split
             )));
         }
@@ -105,7 +105,7 @@ impl<R: Rule> Fit for Fitted<'_, R> {
         Ok(Credit { channels, baseline: None })
     }
 
-    /// Even where users were fitted, this reads the journey's own touches only: that others follow gives the outcome away.
+    /// Even where users were fitted, this reads only the journey's own touches: later ones give the outcome away.
     fn predict(&self, journey: usize) -> Option<f64> {
         let row = self.counts.row_of(journey);
         let rescored = || rescore::journey_log_odds(self.counts, &self.line, self.weights);
