@@ -41,6 +41,8 @@ pub mod validation;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "page")]
+mod json;
+#[cfg(feature = "page")]
 pub mod ui;
 #[cfg(feature = "worker")]
 pub mod worker;

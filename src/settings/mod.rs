@@ -10,8 +10,12 @@ pub use input::*;
 pub use logistic::*;
 pub use models::*;
 
+#[cfg(feature = "page")]
+use crate::json::read_strictly as read_json;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
+#[cfg(not(feature = "page"))]
+use serde_json::from_str as read_json;
 
 pub const FORMAT: u32 = 1;
 
@@ -98,13 +102,16 @@ impl Settings {
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         // Notepad puts a byte order mark before JSON, and the JSON parser refuses one.
-        let settings: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        let settings: Self = read_json(text.trim_start_matches('\u{feff}'))
             .map_err(|error| Error::settings(format!("The settings cannot be read: {error}.")))?;
         settings.check()?;
         Ok(settings)
     }
 
     pub fn to_json(&self) -> String {
+        #[cfg(feature = "page")]
+        return crate::json::write(&crate::json::plain(self), 2);
+        #[cfg(not(feature = "page"))]
         serde_json::to_string_pretty(self).expect("settings have only string keys")
     }
 

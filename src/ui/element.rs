@@ -3,10 +3,10 @@
 use super::controller::{Controller, Event};
 use super::engine::{Engine, Pool};
 use super::{App, AppProps, STYLES};
+use crate::Result;
+use crate::json::{self, plain};
 use crate::settings::Settings;
-use crate::{Error, Result};
 use js_sys::{Function, JSON, Object, Promise};
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Element, File};
@@ -38,7 +38,7 @@ impl Mounted {
     pub fn load(&mut self, files: Vec<File>, settings: Option<String>) -> Result<Promise> {
         self.loaded_with = Settings::from_json(settings.as_deref().unwrap_or("{}"))?;
         let (controller, settings) = (self.controller.clone(), self.loaded_with.clone());
-        Ok(future_to_promise(async move { plain(&controller.load(files, settings).await?) }))
+        Ok(future_to_promise(async move { Ok(plain(&controller.load(files, settings).await?)) }))
     }
 
     /// With no settings, those on show. Otherwise each key given replaces that of `load`, and the columns and rules
@@ -52,7 +52,7 @@ impl Mounted {
             None => on_show,
         };
         let controller = self.controller.clone();
-        Ok(future_to_promise(async move { plain(&controller.run(settings).await?) }))
+        Ok(future_to_promise(async move { Ok(plain(&controller.run(settings).await?)) }))
     }
 
     pub fn cancel(&self) {
@@ -77,24 +77,18 @@ fn props(host: &Element, controller: &Controller) -> AppProps {
     }
 }
 
-fn overlay(base: &Settings, json: &str) -> Result<Settings> {
+fn overlay(base: &Settings, text: &str) -> Result<Settings> {
     // Alone first, so that an error points at what the caller wrote.
-    Settings::from_json(json)?;
-    let merged =
-        Object::assign(JSON::parse(&base.to_json())?.unchecked_ref::<Object>(), JSON::parse(json)?.unchecked_ref());
-    Settings::from_json(&String::from(JSON::stringify(&merged)?))
-}
-
-/// Through JSON, so that a host gets exactly what the command line writes.
-fn plain(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    JSON::parse(&serde_json::to_string(value).map_err(|error| Error::platform(error.to_string()))?)
+    Settings::from_json(text)?;
+    let merged = Object::assign(plain(base).unchecked_ref::<Object>(), JSON::parse(text)?.unchecked_ref());
+    Settings::from_json(&json::write(&merged, 0))
 }
 
 fn pass_on(announce: &Function, event: Event) {
     let (name, detail) = match event {
         Event::Progress(progress) => ("progress", plain(&progress)),
         Event::Result(report) => ("result", plain(&*report)),
-        Event::Error(error) => ("error", Ok(error.into())),
+        Event::Error(error) => ("error", error.into()),
     };
-    drop(detail.and_then(|detail| announce.call2(&JsValue::NULL, &name.into(), &detail)));
+    drop(announce.call2(&JsValue::NULL, &name.into(), &detail));
 }

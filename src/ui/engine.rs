@@ -3,7 +3,7 @@
 use crate::protocol::{ConversionChoice, Document, Explanation, Loaded, Request, Sample, Update};
 use crate::report::{Report, SegmentResult, WhatIf};
 use crate::settings::Settings;
-use crate::{Error, Result};
+use crate::{Error, Result, json};
 use js_sys::{Array, Promise};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -94,7 +94,7 @@ impl Engine {
 
     async fn send(&self, request: Request, on_update: Box<dyn Fn(Update)>) -> Result<Reply> {
         let supersedes = matches!(request, Request::Load(_) | Request::Run(_));
-        let json = serde_json::to_string(&request).map_err(|error| Error::platform(error.to_string()))?;
+        let json = json::write(&json::plain(&request), 0);
         let on_update = Closure::new(move |json: String| {
             if let Ok(update) = decode(&json) {
                 on_update(update);
@@ -104,8 +104,8 @@ impl Engine {
     }
 }
 
-fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| Error::platform(format!("The worker's answer cannot be read: {error}.")))
+fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
+    Ok(json::read(text)?)
 }
 
 fn joined(reply: &Reply) -> Result<Blob> {

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { xz } from "@napi-rs/lzma";
 import { build } from "esbuild";
 
 const ASSETS = ["page_bg.wasm", "worker_bg.wasm", "worker.js"];
@@ -46,7 +46,8 @@ const policy = [
   "form-action 'none'",
 ].join("; ");
 const assets = ASSETS.map(
-  (name) => `<script type="text/plain" id="${name}">${gzipSync(built(name), { level: 9 }).toString("base64")}</script>`,
+  (name) =>
+    `<script type="text/plain" id="${name}">${Buffer.from(xz.compressSync(built(name))).toString("base64")}</script>`,
 );
 
 const site = built("index.html").toString();
