@@ -39,5 +39,6 @@ pub struct Choices {
     pub segments: Option<[Segment; 2]>,
     /// The model whose confusion matrix is shown.
     pub scored: Option<String>,
-    pub feature: usize,
+    /// The ensemble's feature whose credit is shown.
+    pub feature: Option<usize>,
 }

@@ -17,6 +17,8 @@ pub struct State {
     /// The file that the settings were loaded from.
     pub settings_file: Option<String>,
     pub loaded: Option<Rc<Loaded>>,
+    /// What is loaded came from the present files and settings.
+    pub is_read: bool,
     pub report: Option<Rc<Report>>,
     /// The report is that of a finished run with the present settings.
     pub complete: bool,
@@ -90,7 +92,7 @@ impl State {
                 }
             }
             Action::Exporting(progress) => self.export_progress = progress,
-            Action::Loaded(loaded) => self.loaded = Some(loaded),
+            Action::Loaded(loaded) => (self.loaded, self.is_read) = (Some(loaded), true),
             Action::Partial(report) if self.is_ahead_of(&report) => self.held = Some(report),
             Action::Partial(report) => self.show(report),
             Action::Finished(report) => {
@@ -144,7 +146,7 @@ impl State {
     }
 
     fn forget_results(&mut self) {
-        (self.report, self.held, self.complete) = (None, None, false);
+        (self.report, self.held, self.is_read, self.complete) = (None, None, false, false);
         (self.explanation, self.explanation_error) = (None, None);
     }
 
@@ -208,9 +210,8 @@ impl State {
 
     /// The report's recommendation and findings rest on all the testing that it is going to get.
     pub fn has_verdict(&self) -> bool {
-        let is_tested = |report: &Rc<Report>| !report.validation.models.is_empty() || report.data.nulls == 0.0;
-        self.progress.is_none_or(|progress| progress.stage == Stage::Intervals)
-            || self.report.as_ref().is_some_and(is_tested)
+        let is_tested = |report: &Rc<Report>| report.validation.signal.is_some() || report.data.nulls == 0.0;
+        !self.is_running() || self.report.as_ref().is_some_and(is_tested)
     }
 
     pub fn has_value(&self) -> bool {

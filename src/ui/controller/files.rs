@@ -38,7 +38,7 @@ impl Controller {
                     this.add(files);
                 }
                 Err(error) => this.refuse_files(&error),
-                outcome => this.go_on(&outcome).await,
+                Ok(_) => this.go_on().await,
             }
         });
     }

@@ -68,13 +68,11 @@ impl Controller {
     /// Fits the models and shows the results.
     pub async fn run(&self, settings: Settings) -> Result<Report> {
         settings.check().inspect_err(|error| self.fail(error.clone()))?;
-        let state = self.state();
-        let is_read = state.data().is_some() && settings.builds_same_journeys(&state.settings);
         self.dispatch(Action::Changed(Rc::new(settings)));
-        if !is_read {
+        if !self.state().is_read {
             self.read().await?;
         }
-        if self.state().is_ready() && matches!(state.choices.view, View::Start | View::Data) {
+        if self.state().is_ready() && matches!(self.state().choices.view, View::Start | View::Data) {
             self.choose(&|choices| choices.view = View::Overview);
         }
         self.fit().await.map(Rc::unwrap_or_clone)
@@ -118,9 +116,10 @@ impl Controller {
 
     /// Opens a view. Models are fitted only once somebody wants to see them.
     pub(super) fn show(&self, view: View) {
-        self.choose(&|choices| (choices.view, choices.section) = (view, 0));
         let state = self.state();
-        if view != View::Data && state.report.is_none() && state.is_ready() && !state.is_running() {
+        self.choose(&|choices| (choices.view, choices.section) = (view, 0));
+        let leaves_data = state.choices.view == View::Data && view != View::Data;
+        if leaves_data && !state.complete && state.is_ready() && !state.is_running() {
             self.refresh();
         }
     }
@@ -156,16 +155,17 @@ impl Controller {
     pub(super) fn refresh(&self) {
         let this = self.clone();
         spawn_local(async move {
-            let outcome = this.read().await;
-            this.go_on(&outcome).await;
+            if this.state().is_read || this.read().await.is_ok() {
+                this.go_on().await;
+            }
         });
     }
 
-    async fn go_on(&self, outcome: &Result<DataSummary>) {
+    async fn go_on(&self) {
         let state = self.state();
-        if outcome.is_ok() && !state.is_ready() {
+        if !state.is_ready() {
             self.choose(&|choices| choices.view = View::Data);
-        } else if outcome.is_ok() && state.choices.view != View::Data {
+        } else if state.choices.view != View::Data {
             // The page and the host have been told of any failure.
             let _ = self.fit().await;
         }

@@ -1,6 +1,7 @@
 //! What is under way, what went wrong, and what the user should know about the settings in use.
 
 use crate::error::ErrorKind;
+use crate::locale::Format;
 use crate::protocol::{Progress, Stage};
 use crate::settings::Settings;
 use crate::ui::choices::View;
@@ -28,7 +29,7 @@ pub fn progress(page: &Page) -> Option<Html> {
     Some(html! {
         <div class="row progress">
             <span role="status">{ stage_name(stage) }</span>
-            <span class="muted">{ page.locale.format(fraction, crate::locale::Format::Percent(0)) }</span>
+            <span class="muted">{ page.locale.format(fraction, Format::Percent(0)) }</span>
             { link_button("Cancel", page.act(|controller, ()| controller.cancel())) }
         </div>
     })
@@ -50,15 +51,16 @@ pub fn error(page: &Page) -> Html {
 }
 
 pub fn notices(page: &Page) -> Html {
-    group("stack", [stopped(page), settings_in_use(page), settings_left_behind(page)].into_iter().flatten().collect())
+    let notices = [stopped(page), settings_in_use(page), settings_left_behind(page)];
+    group("stack", notices.map(Option::unwrap_or_default).into())
 }
 
 fn stopped(page: &Page) -> Option<Html> {
     let state = &page.state;
     let is_unfinished = match state.choices.view {
-        View::Start => false,
-        View::Data => state.loaded.is_none(),
-        _ => state.loaded.is_none() || (state.is_ready() && !state.complete),
+        _ if state.files.is_empty() => false,
+        View::Data => !state.is_read,
+        _ => !state.is_read || (state.is_ready() && !state.complete),
     };
     let text = match state.report {
         Some(_) => "The analysis stopped early, so some of these results are missing or out of date.",

@@ -53,12 +53,9 @@ fn next_step(page: &Page, report: &Report) -> Html {
         Some(budget) => (budget.advice.as_str(), "See the budget plan"),
         None => ("Add what you spend on each channel to see its cost per conversion and its return.", "Add spend"),
     };
-    let actions =
-        vec![primary_button(label, page.show(View::Budget)), button("How far to trust this", page.show(View::Quality))];
-    group(
-        "next-step stack",
-        vec![html! { <h3>{ "What to do next" }</h3> }, paragraph("", advice), group("row", actions)],
-    )
+    let plan = primary_button(label, page.show(View::Budget));
+    let actions = group("row", vec![plan, button("How far to trust this", page.show(View::Quality))]);
+    group("next-step stack", vec![html! { <h3>{ "What to do next" }</h3> }, paragraph("", advice), actions])
 }
 
 fn credit(page: &Page, report: &Report) -> Html {
@@ -74,11 +71,12 @@ fn credit(page: &Page, report: &Report) -> Html {
         _ => chart::credit(report, name, metric),
     };
     let why = if has_verdict { &report.recommendation } else { "A first look, while the models are being tested." };
+    let about = format!("{}: {}", model.title, model.description);
+    let remarks = [about.as_str(), why].into_iter().chain(model.notes.iter().map(String::as_str));
     card.parts(vec![
         group("row spread", vec![model_select(page, report), metric_switch(page)]),
         parts::chart(page, drawn),
-        group("footnote", vec![muted(&format!("{}: {}", model.title, model.description)), muted(why)]),
-        notes(&model.notes),
+        group("footnote", remarks.map(muted).collect()),
     ])
 }
 

@@ -8,7 +8,7 @@ use crate::tables::Table;
 use crate::ui::canvas::ChartView;
 use crate::ui::download;
 use crate::ui::page::Page;
-use crate::ui::widgets::{self, Card, Field, Tone, button, group, needs, notice, pending, stat, stats};
+use crate::ui::widgets::{self, Card, Field, Tone, button, group, in_place, needs, notice, pending, stat, stats};
 use yew::{Html, html};
 
 /// A part of a view: its title, and how it is drawn.
@@ -20,7 +20,7 @@ pub fn sections(page: &Page, report: &Report, sections: &[Section], tools: Html)
     let open = page.state.choices.section.min(sections.len() - 1);
     let on_change = page.choose(|choices, section| choices.section = section);
     let switch = Field::new("Section").hide_label().segmented(&titles, open, on_change);
-    let cards = html! { <><div key={open} class="cards">{ for sections[open].1(page, report) }</div></> };
+    let cards = html! { <><div key={open} class="cards">{ in_place(sections[open].1(page, report)) }</div></> };
     Html::from_iter([group("row spread", vec![switch, tools]), cards])
 }
 

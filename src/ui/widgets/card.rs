@@ -1,6 +1,6 @@
 //! A titled panel in a view's grid.
 
-use super::{group, muted};
+use super::{group, in_place, muted};
 use yew::{Html, html};
 
 #[must_use]
@@ -43,6 +43,6 @@ impl<'a> Card<'a> {
     }
 
     pub fn parts(self, parts: Vec<Html>) -> Html {
-        self.body(Html::from_iter(parts))
+        self.body(in_place(parts))
     }
 }

@@ -57,7 +57,12 @@ pub fn paragraph(class: &'static str, text: &str) -> Html {
 
 /// A `div` of that class: `cards`, `stack`, `row` or `fields` for the usual layouts.
 pub fn group(class: &'static str, children: Vec<Html>) -> Html {
-    html! { <div {class}>{ for children }</div> }
+    html! { <div {class}>{ in_place(children) }</div> }
+}
+
+/// Yew matches unkeyed children from the last one back, so adding one would rebuild those before it and lose the focus.
+pub fn in_place(children: Vec<Html>) -> Html {
+    children.into_iter().enumerate().map(|(index, child)| html! { <key={index}>{ child }</> }).collect()
 }
 
 /// One figure of a `<dl class="stats">`.

@@ -8,6 +8,7 @@ use crate::ui::canvas::swatch;
 use yew::{Callback, Html, Properties, function_component, html, use_state};
 
 const PAGE: usize = 20;
+const LONGEST_UNWRAPPED: usize = 22;
 
 pub fn table(table: Table, locale: &Locale) -> Html {
     html! { <TableView {table} locale={locale.clone()} /> }
@@ -30,8 +31,8 @@ struct TableProps {
 
 #[derive(Clone, Default)]
 struct Arrangement {
-    /// The column's title, which outlasts its place while models arrive.
-    sorted_by: Option<String>,
+    /// The column's place and title. The order lapses if another column takes that place.
+    sorted_by: Option<(usize, String)>,
     descending: bool,
     page: usize,
 }
@@ -40,7 +41,8 @@ struct Arrangement {
 fn TableView(TableProps { table, locale }: &TableProps) -> Html {
     let arrangement = use_state(Arrangement::default);
     let mut table = table.clone();
-    let sorted = table.columns.iter().position(|column| Some(&column.title) == arrangement.sorted_by.as_ref());
+    let is_in_place = |(index, title): &&(usize, String)| table.columns.get(*index).is_some_and(|c| c.title == *title);
+    let sorted = arrangement.sorted_by.as_ref().filter(is_in_place).map(|column| column.0);
     if let Some(column) = sorted {
         table.sort(column, arrangement.descending);
     }
@@ -53,13 +55,13 @@ fn TableView(TableProps { table, locale }: &TableProps) -> Html {
     let headings = table.columns.iter().enumerate().map(|(index, column)| {
         let order = (sorted == Some(index)).then_some(arrangement.descending);
         let next = Arrangement {
-            sorted_by: Some(column.title.clone()),
+            sorted_by: Some((index, column.title.clone())),
             descending: order.map_or(numeric[index], |descending| !descending),
             page: 0,
         };
         let (sort, onclick) = (order.map(aria_sort), arrange.reform(move |_| next.clone()));
         html! {
-            <th scope="col" class={align(numeric[index])} aria-sort={sort}>
+            <th scope="col" class={class_of(numeric[index], &column.title)} aria-sort={sort}>
                 <button type="button" title={column.hint} {onclick}>{ &column.title }</button>
             </th>
         }
@@ -75,9 +77,9 @@ fn TableView(TableProps { table, locale }: &TableProps) -> Html {
 
 fn row(cells: &[Cell], numeric: &[bool], locale: &Locale) -> Html {
     let cells = cells.iter().zip(numeric).enumerate().map(|(index, (cell, &numeric))| {
-        let swatch = cell.colour().map(swatch);
+        let (swatch, text) = (cell.colour().map(swatch), cell.text(locale));
         let (tag, scope) = if index == 0 { ("th", Some("row")) } else { ("td", None) };
-        html! { <@{tag} {scope} class={align(numeric)}>{ swatch }{ cell.text(locale) }</@> }
+        html! { <@{tag} {scope} class={class_of(numeric, &text)}>{ swatch }{ &text }</@> }
     });
     html! { <tr>{ for cells }</tr> }
 }
@@ -97,6 +99,11 @@ fn aria_sort(descending: bool) -> &'static str {
     if descending { "descending" } else { "ascending" }
 }
 
-fn align(numeric: bool) -> &'static str {
-    if numeric { "number" } else { "text" }
+fn class_of(numeric: bool, text: &str) -> &'static str {
+    match (numeric, text.chars().count() > LONGEST_UNWRAPPED) {
+        (true, false) => "number",
+        (true, true) => "number long",
+        (false, false) => "short",
+        (false, true) => "long",
+    }
 }

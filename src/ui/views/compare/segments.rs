@@ -4,8 +4,9 @@ use crate::locale::Locale;
 use crate::report::{FeaturePreview, Report, SegmentResult};
 use crate::settings::{Filter, Segment};
 use crate::ui::page::Page;
+use crate::ui::views::data::describe_filter;
 use crate::ui::views::parts::{self, borrowed, model_select, plain_table_card};
-use crate::ui::widgets::{Card, Field, button, group, needs, pending, primary_button};
+use crate::ui::widgets::{Card, Field, Tone, button, group, needs, notice, pending, primary_button};
 use crate::{chart, tables};
 use js_sys::Date;
 use yew::{Callback, Html, html};
@@ -105,10 +106,17 @@ fn results(page: &Page, report: &Report, sides: &[SegmentResult; 2]) -> Vec<Html
         Some(format!("{}: {reason} Try another model.", side.name))
     });
     let card = |body| Card::new("").parts(vec![group("row", vec![model_select(page, report)]), body]);
+    let has_baseline = |side: &SegmentResult| side.models.get(model).is_some_and(|model| model.baseline.is_some());
+    let caution = (has_baseline(&sides[0]) != has_baseline(&sides[1])).then(|| {
+        notice(Tone::Warning, "Only one side has a baseline, so its channels have less to share. Compare their ranks.")
+    });
     match obstacle {
         Some(obstacle) => vec![card(needs(&obstacle))],
         None => vec![
-            card(parts::chart(page, chart::segments(report, sides, model, metric))),
+            card(Html::from_iter([
+                caution.unwrap_or_default(),
+                parts::chart(page, chart::segments(report, sides, model, metric)),
+            ])),
             plain_table_card(page, tables::segments(report, sides, model, metric)),
         ],
     }
@@ -138,7 +146,7 @@ fn first_values(feature: &FeaturePreview) -> [Segment; 2] {
 fn name_of(side: &Segment, locale: &Locale) -> String {
     let day = |day: &Option<String>| day.as_ref().map_or("…".to_owned(), |day| locale.date(day));
     match side.filters.first() {
-        Some(filter) => crate::ui::views::data::describe_filter(filter, locale),
+        Some(filter) => describe_filter(filter, locale),
         None => format!("{} – {}", day(&side.from), day(&side.to)),
     }
 }

@@ -12,6 +12,7 @@ use super::parts::{csv_button, notes, totals};
 use crate::report::{DataSummary, Question};
 use crate::tables;
 use crate::ui::choices::View;
+use crate::ui::controller::Controller;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, Tone, button, group, muted, notice_with, paragraph, pending, primary_button, table};
 use yew::Html;
@@ -67,7 +68,7 @@ fn decision(page: &Page) -> Html {
 }
 
 fn ask(page: &Page, question: &Question) -> Html {
-    let answer = page.act(crate::ui::controller::Controller::answer);
+    let answer = page.act(Controller::answer);
     let answers = question.answers.iter().map(|option| {
         let input = option.input.clone();
         button(&option.label, answer.reform(move |()| input.clone()))

@@ -2,6 +2,7 @@
 
 use crate::report::{FilePreview, Preview, Shape};
 use crate::settings::{DateOrder, DecimalMark, InputSettings, Role};
+use crate::ui::controller::Controller;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, Field, button, group, paged, scrolling};
 use yew::{Html, html};
@@ -10,7 +11,7 @@ const COLUMNS_IN_VIEW: usize = 16;
 const ROWS_IN_VIEW: usize = 6;
 const LONGEST_CELL: usize = 200;
 
-const ROLES: [(Role, &str); 20] = [
+const ROLES: [(Role, &str); 21] = [
     (Role::Ignore, "Not used"),
     (Role::User, "User id"),
     (Role::Journey, "Journey id"),
@@ -27,6 +28,7 @@ const ROLES: [(Role, &str); 20] = [
     (Role::Value, "Value"),
     (Role::Path, "Path"),
     (Role::Nulls, "Non-conversions"),
+    (Role::Total, "Journeys, converting or not"),
     (Role::Step, "Step of a path"),
     (Role::Count, "Count of touches"),
     (Role::Spend, "Spend"),
@@ -39,6 +41,9 @@ const DATE_ORDERS: [(Option<DateOrder>, &str); 3] = [
 ];
 const DECIMAL_MARKS: [(Option<DecimalMark>, &str); 3] =
     [(None, "Automatic"), (Some(DecimalMark::Point), "Point: 1,234.5"), (Some(DecimalMark::Comma), "Comma: 1.234,5")];
+
+const REPEATS: [(Option<bool>, &str); 3] =
+    [(None, "Automatic"), (Some(true), "Is one conversion"), (Some(false), "Is a conversion per row")];
 
 pub fn card(page: &Page, preview: &Preview) -> Html {
     let names: Vec<&str> = preview.files.iter().map(|file| file.summary.name.as_str()).collect();
@@ -55,7 +60,7 @@ pub fn card(page: &Page, preview: &Preview) -> Html {
     parts.push(reading_options(page, preview));
     Card::new("Columns")
         .help("Each column's role says what it is used for. Change any that is wrong.")
-        .tools(tools.into_iter().flatten().collect())
+        .tools(tools.into_iter().map(Option::unwrap_or_default).collect())
         .parts(parts)
 }
 
@@ -65,7 +70,7 @@ fn remove_button(page: &Page, shown: Option<&str>) -> Option<Html> {
     let index = files.iter().position(|file| shown == Some(&file.name()));
     let index =
         index.or_else(|| files.iter().position(|file| shown.is_some_and(|name| name.contains(&file.name()))))?;
-    let remove = page.act(crate::ui::controller::Controller::remove).reform(move |()| index);
+    let remove = page.act(Controller::remove).reform(move |()| index);
     (files.len() > 1 && !page.hide_upload).then(|| button("Remove this file", remove))
 }
 
@@ -144,7 +149,11 @@ fn reading_options(page: &Page, preview: &Preview) -> Html {
                 .placeholder(recognised.path_separator.as_deref().unwrap_or("Automatic"))
                 .text(input.path_separator.as_deref().unwrap_or_default(), on_separator)
         } else {
-            Html::default()
+            Field::new("A flag on all of a user's rows").help("Some exports repeat the outcome on every touch.").one_of(
+                &REPEATS,
+                input.repeated_conversions,
+                page.edit(|settings, index: usize| settings.input.repeated_conversions = REPEATS[index].0),
+            )
         },
     ];
     group("fields", fields)

@@ -5,7 +5,7 @@ mod conversion;
 use super::parts::{
     self, Section, chart_card, notes, order_switch, plain_table_card, require_model, sections, table_card,
 };
-use crate::report::Report;
+use crate::report::{ModelResult, Report};
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, button, muted, needs, pending, picker};
 use crate::{chart, tables};
@@ -20,6 +20,9 @@ pub fn view(page: &Page, report: &Rc<Report>) -> Html {
 }
 
 fn paths(page: &Page, report: &Report) -> Vec<Html> {
+    if report.journeys.lengths.is_empty() {
+        return vec![Card::new("Paths").body(parts::awaited(page))];
+    }
     let time = if report.journeys.time_to_convert.is_empty() {
         Card::new("Time to convert").half().body(needs("This needs the time of each touch, which this data lacks."))
     } else {
@@ -39,7 +42,7 @@ fn chain(page: &Page, report: &Report) -> Vec<Html> {
                 Its order is how many touches it remembers.";
     let card = Card::new("Markov chain").help(help).tools(order_switch(page));
     let (model, chain) = match require_model(page, report, "markov", "") {
-        Ok(model @ crate::report::ModelResult { chain: Some(chain), .. }) => (model, chain),
+        Ok(model @ ModelResult { chain: Some(chain), .. }) => (model, chain),
         other => return vec![card.body(Html::default()), other.err().unwrap_or_default()],
     };
     let (states, chance) =
@@ -69,7 +72,7 @@ fn what_if(page: &Page, report: &Report) -> Vec<Html> {
         None => card.body(pending()),
         Some(answer) if answer.lost.is_empty() => card.body(needs("None of the models in use can tell. Markov can.")),
         Some(answer) => {
-            let help = "A Markov chain loses every journey that touched a removed channel, so it gives an upper bound.";
+            let help = "A Markov chain counts every journey that touches a removed channel as lost, so it mostly measures reach.";
             table_card(page, card.help(help), Html::default(), tables::what_if(report, answer))
         }
     };

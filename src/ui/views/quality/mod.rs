@@ -30,6 +30,9 @@ fn verdict(page: &Page, report: &Report) -> Html {
         _ if !page.state.has_verdict() => ("verdict", "The models are being tested…"),
         Some(true) => ("verdict good", "The channels in a journey help to predict who converts."),
         Some(false) => ("verdict warning", "The channels in this data show no sign of predicting who converts."),
+        None if report.data.nulls == 0.0 => {
+            ("verdict warning", "This data describes journeys, but cannot test a model.")
+        }
         None => ("verdict warning", "Whether the channels predict who converts has not been tested."),
     };
     let recommendation = if page.state.has_verdict() { report.recommendation.as_str() } else { "" };

@@ -52,8 +52,11 @@ pub fn ensemble(page: &Page, report: &Report) -> Vec<Html> {
          and gives most say to those that predict best.",
     );
     let names: Vec<&str> = ensemble.features.iter().map(|feature| feature.name.as_str()).collect();
-    let shown = page.state.choices.feature.min(names.len().saturating_sub(1));
-    let select = Field::new("Feature").select(&names, shown, page.choose(|choices, index| choices.feature = index));
+    let weight = |&index: &usize| ensemble.features[index].weight;
+    let heaviest = (0..names.len()).max_by(|a, b| weight(a).total_cmp(&weight(b)));
+    let shown = page.state.choices.feature.filter(|&index| index < names.len()).or(heaviest).unwrap_or(0);
+    let select =
+        Field::new("Feature").select(&names, shown, page.choose(|choices, index| choices.feature = Some(index)));
     let credit = ensemble.features.get(shown).map(|feature| tables::feature_credit(report, feature));
     vec![
         table_card(page, card, Html::default(), tables::features(ensemble)),

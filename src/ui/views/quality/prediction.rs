@@ -2,6 +2,7 @@
 
 use super::obstacle;
 use crate::chart::{self, Mark, Scored};
+use crate::locale::Format;
 use crate::report::{CurvePoint, Report, Scores};
 use crate::tables;
 use crate::ui::page::Page;
@@ -63,8 +64,7 @@ fn threshold(page: &Page, report: &Report, name: &str, scores: &Scores, point: C
     let select = select_model(Field::new("Scored model").hide_label(), report, &models, Some(name), on_model);
 
     let rising: Vec<f64> = scores.curve.iter().rev().map(|point| point.threshold.clamp(0.0, 1.0)).collect();
-    let (last, shown) =
-        (rising.len().saturating_sub(1), locale.format(point.threshold, crate::locale::Format::Percent(2)));
+    let (last, shown) = (rising.len().saturating_sub(1), locale.format(point.threshold, Format::Percent(2)));
     let on_slide = page.edit(move |settings, index: usize| settings.threshold = rising.get(index).copied());
     let slider = Field::new("Threshold").hide_label().slider(
         last - place_on_curve(scores, point.threshold),

@@ -1,0 +1,237 @@
+// From a file to a recommendation by clicks, and back from every kind of bad input.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { download, inProject, loadFiles, run, scratchFile, simulate, useSite } from "./harness.js";
+import { activeTab, button, card, chooseFiles, drop, field, goTo, openSample, rowOf, settled, type } from "./views.js";
+
+const site = useSite();
+const PATHS = "path,conversions,value,nulls\nSearch > Email,30,300,70\nEmail > Search,10,100,90\nSocial,20,200,80\n";
+const LOG = `user,time,channel,device,conversion
+a,2026-01-13 10:00,Search,phone,0
+a,2026-01-20 10:00,Email,phone,1
+b,2026-01-14 10:00,Social,phone,0
+c,2026-02-15 10:00,Email,laptop,0
+c,2026-02-16 10:00,Search,laptop,1
+d,2026-02-17 10:00,Search,laptop,1
+e,2026-02-18 10:00,Email,laptop,0
+`;
+
+async function openWith(t, files, options) {
+  const page = await site.open(t, options);
+  await drop(page, files);
+  await settled(page);
+  return page;
+}
+
+const total = (page, name) => page.locator(".stat", { hasText: name }).first().locator(".figure").innerText();
+const alert = (page) => page.getByRole("alert").innerText();
+
+async function creditBy(page, model, channel) {
+  await goTo(page, "Overview");
+  await field(page, "Model").selectOption({ label: model });
+  return Number((await rowOf(page, "Credit by channel", channel))[0]);
+}
+
+async function savedSettings(page) {
+  await goTo(page, "Model settings");
+  return (await download(page, () => button(page, "Save settings").click())).bytes.toString();
+}
+
+test("the sample goes from one click to a recommendation and its evidence", async (t) => {
+  const page = await site.open(t);
+  await openSample(page);
+  assert.equal(await activeTab(page), "Overview");
+  assert.ok(await page.getByText("Simulated data").isVisible());
+  assert.ok((await page.locator(".findings li:visible").count()) >= 2);
+  assert.match(await field(page, "Model").locator("option:checked").innerText(), /recommended/);
+  await button(page, "See the budget plan").click();
+  assert.equal(await activeTab(page), "Budget");
+
+  await goTo(page, "Model quality");
+  assert.match(await page.locator(".verdict").innerText(), /help to predict/);
+  const curve = () =>
+    card(page, "ROC curves")
+      .locator("canvas")
+      .evaluate((canvas) => canvas.toDataURL());
+  const before = await curve();
+  await page.getByRole("slider").fill("0");
+  await settled(page);
+  assert.equal((await rowOf(page, "Confusion matrix", "Converted"))[1], "0", "the lowest threshold misses no buyer");
+  assert.notEqual(await curve(), before);
+
+  await goTo(page, "Model quality", "Sampling grid");
+  await button(page, "Run the grid").click();
+  await button(page, "Undersampling, L1").click();
+  await settled(page);
+  assert.ok(await button(page, "Undersampling, L1").evaluate((cell) => cell.matches(":focus")));
+  assert.equal(await page.getByRole("table", { name: "Sampling and penalty" }).getByRole("rowheader").count(), 8);
+  await goTo(page, "Model quality", "Coefficients");
+  assert.match(await page.getByRole("tabpanel").innerText(), /Undersampling, L1, C = 1,/);
+});
+
+test("models are compared, sorted and asked what if", async (t) => {
+  const page = await openWith(t, { "paths.csv": PATHS });
+  assert.deepEqual([await total(page, "Conversions"), await creditBy(page, "Last touch", "Email")], ["60", 30]);
+  await button(page, "Value").first().click();
+  assert.equal((await rowOf(page, "Credit by channel", "Email"))[0], "300.00");
+
+  await goTo(page, "Compare");
+  await field(page, "First touch").check();
+  const table = page.locator(".table-scroll").getByRole("table");
+  assert.deepEqual((await rowOf(page, "by channel and model", "Search")).slice(-2), ["300.00", "+200%"]);
+  await button(table, "Last touch").click();
+  assert.deepEqual(await table.locator("tbody th").allInnerTexts(), ["Email", "Social", "Search"]);
+  await button(table, "Last touch").click();
+  assert.deepEqual(await table.locator("tbody th").allInnerTexts(), ["Search", "Social", "Email"]);
+
+  await goTo(page, "Journeys", "What if");
+  await field(page, "Social").check();
+  await settled(page);
+  assert.deepEqual((await rowOf(page, "What would be lost", "Markov chain")).slice(0, 2), ["20.0", "33.3%"]);
+});
+
+test("rules, filters, segments and one conversion follow the log", async (t) => {
+  const page = await openWith(t, { "log.csv": LOG });
+  assert.equal(await creditBy(page, "First touch", "Search"), 2);
+  await goTo(page, "Journeys", "One conversion");
+  await type(page, "User or order id", "a");
+  assert.deepEqual((await rowOf(page, "Shares of conversion", "1")).slice(0, 2), ["Search", "7.0"]);
+
+  await goTo(page, "Compare", "Periods or segments");
+  await button(page, "Compare").click();
+  await settled(page);
+  assert.deepEqual((await rowOf(page, "by channel: ", "Total")).slice(0, 2), ["1.00", "2.00"]);
+
+  await goTo(page, "Data");
+  await type(page, "Lookback (days)", "3");
+  assert.equal(await creditBy(page, "First touch", "Search"), 1);
+  await goTo(page, "Data");
+  await type(page, "Rename Search", "Email");
+  assert.equal(await creditBy(page, "First touch", "Email"), 3);
+  await goTo(page, "Data");
+  await button(page, "Write the query").click();
+  await type(page, "Table name", "web.touches");
+  assert.match(await page.locator(".query").innerText(), /web.\..touches/);
+});
+
+test("saved settings read next month's file, and choices never reach another file unasked", async (t) => {
+  const page = await openWith(t, { "log.csv": LOG });
+  await goTo(page, "Data");
+  await field(page, "Role of channel").selectOption({ label: "Not used" });
+  await settled(page);
+  await field(page, "Role of device").selectOption({ label: "Channel" });
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "laptop"), 2);
+  const saved = await savedSettings(page);
+  assert.equal(JSON.parse(saved).input.columns.user, "user", "what was recognised is saved too");
+
+  await drop(page, { "other.csv": LOG });
+  await button(page, "Use them here").waitFor();
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "Search"), 2);
+  await button(page, "Use them here").click();
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "laptop"), 2);
+
+  const next = await site.open(t);
+  await drop(next, { "settings.json": saved });
+  await next.getByText("Now add your data").waitFor();
+  await chooseFiles(next, [scratchFile("next-month.csv", LOG)]);
+  await settled(next);
+  assert.equal(await creditBy(next, "Last touch", "laptop"), 2);
+});
+
+test("spend that is dropped later joins the journeys", async (t) => {
+  const page = await openWith(t, { "paths.csv": PATHS });
+  await drop(page, { "spend.csv": "channel,cost\nSearch,50\nEmail,20\nSocial,30\n" });
+  await button(page, "See the budget plan").waitFor();
+  assert.equal(await page.locator(".file-names").innerText(), "paths.csv, spend.csv");
+});
+
+test("pasted text is read", async (t) => {
+  const page = await site.open(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  await button(page, "Paste text").click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), PATHS.replaceAll(",", "\t"));
+  await field(page, "Text to read").press("ControlOrMeta+v");
+  await settled(page);
+  assert.equal(await total(page, "Conversions"), "60");
+});
+
+test("bad files and bad settings name their fault and lose nothing", async (t) => {
+  const page = await site.open(t);
+  await drop(page, { "empty.csv": "" });
+  assert.match(await alert(page), /empty\.csv/);
+  await drop(page, { "paths.csv": PATHS });
+  await settled(page);
+
+  for (const [name, text] of [
+    ["picture.csv", "GIF89a\0\0\0\0\0\0\0\0"],
+    ["settings.json", '{ "modles": [] }'],
+  ]) {
+    await drop(page, { [name]: text });
+    await page.getByRole("alert").getByText(name).waitFor();
+    assert.equal(await creditBy(page, "Last touch", "Email"), 30);
+  }
+  await goTo(page, "Model settings");
+  await type(page, "First touch's share (%)", "90");
+  assert.match(await alert(page), /add up/);
+
+  await drop(page, { "none.csv": "path,conversions,nulls\nSearch,0,5\n" });
+  await page
+    .getByRole("alert")
+    .getByText(/no conversions/i)
+    .waitFor();
+  assert.equal(await activeTab(page), "Data");
+  await button(page, "Back to paths.csv").click();
+  await goTo(page, "Journeys", "One conversion");
+  assert.match(await page.getByRole("tabpanel").innerText(), /One of 3 converting journeys/);
+});
+
+test("a question, or rows set aside, come before any chart", async (t) => {
+  const ambiguous = "user,date,channel,conversion\na,01/02/2026,Search,0\na,02/01/2026,Email,1\n";
+  const page = await openWith(t, { "dates.csv": ambiguous });
+  assert.equal(await activeTab(page), "Data");
+  await button(page, "The day comes first").click();
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "Email"), 1);
+
+  await drop(page, { "broken.csv": `${LOG}f,not a time,Email,laptop,0\n` });
+  await button(page, "Go on without them").waitFor();
+  await goTo(page, "Overview");
+  assert.equal(await page.locator("canvas").count(), 0);
+  await goTo(page, "Data");
+  await button(page, "Go on without them").click();
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "Search"), 2);
+});
+
+test("what cannot run stays in view and says what it needs", async (t) => {
+  const page = await site.open(t);
+  await chooseFiles(page, [inProject("tests/cases/converters-only.csv")]);
+  await settled(page);
+  for (const section of ["Prediction", "Incremental", "Coefficients", "Sampling grid", "Ensemble"]) {
+    await goTo(page, "Model quality", section);
+    assert.match(await page.locator(".needs").innerText(), /convert/, section);
+  }
+});
+
+test("a cancelled run can be taken up again", async (t) => {
+  simulate("log", "--users=60000", "--out", scratchFile("large.csv"));
+  const page = await site.open(t);
+  await loadFiles(page, [scratchFile("large.csv")]);
+  const cancelled = assert.rejects(run(page, { validation: "grid" }), /Cancelled/);
+  await button(page, "Cancel").dispatchEvent("click");
+  await cancelled;
+  await button(page, "Run again").click();
+  await settled(page);
+  assert.ok((await page.locator(".findings li").count()) > 0);
+  assert.equal(await button(page, "Run again").count(), 0);
+});
+
+test("a channel's name stays text", async (t) => {
+  const name = "<img src=x onerror=alert(1)>";
+  const page = await openWith(t, { "log.csv": LOG.replaceAll("Search", name) });
+  assert.equal(await creditBy(page, "Last touch", name), 2);
+  assert.equal(await page.locator("img").count(), 0);
+});

@@ -1,0 +1,34 @@
+// Takes the pictures in docs/images/ from the built site: node tests/browser/screenshots.js
+
+import { inProject, launchChromium, serve } from "./harness.js";
+import { field, goTo, openSample, settled } from "./views.js";
+
+const [server, browser] = await Promise.all([serve(), launchChromium()]);
+const page = await browser.newPage({ viewport: { width: 1200, height: 900 }, locale: "en-US" });
+
+/** The page from its top to just below `last`. */
+async function capture(name, last) {
+  await page.mouse.move(0, 0);
+  const { y, height } = await last.boundingBox();
+  const clip = { x: 0, y: 0, width: page.viewportSize().width, height: Math.round(y + height) + 15 };
+  await page.screenshot({ path: inProject(`docs/images/${name}.png`), fullPage: true, clip });
+}
+
+const card = (index) => page.locator(".card").nth(index);
+
+await page.goto(server.url);
+await openSample(page);
+await capture("overview", card(1));
+await goTo(page, "Data");
+await capture("data", card(0));
+await goTo(page, "Journeys", "What if");
+await field(page, "Display").check();
+await settled(page);
+await capture("what-if", card(1));
+await goTo(page, "Model quality");
+await capture("quality", card(2));
+await goTo(page, "Budget");
+await capture("budget", card(1));
+
+await browser.close();
+server.close();
