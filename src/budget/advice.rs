@@ -1,11 +1,12 @@
 //! The plan in words. Its only figures are whole percentages, which read the same in every locale.
 
 use super::spend::same_name;
+use crate::locale::Locale;
 use crate::report::{Budget, ChannelPlan, Metric, Report};
 use crate::tables::ordered;
 
-/// How many channels a sentence names.
-const NAMED: usize = 3;
+/// About how many characters a list of names may take in a sentence.
+const LIST_LENGTH: usize = 50;
 
 pub(super) struct Outcome {
     /// Whether the mix changes, and not just the total.
@@ -94,15 +95,7 @@ fn notes(report: &Report, outcome: &Outcome, budget: &Budget) -> Vec<String> {
             percent(room.abs())
         ));
     }
-    let spend_period = report.data.spend.as_ref().and_then(|spend| spend.period.as_ref());
-    if let (Some([from, to]), Some([first, last])) = (spend_period, &report.data.period)
-        && (from != first || to != last)
-    {
-        notes.push(format!(
-            "The spend is for {from} to {to}, and the journeys are from {first} to {last}. Costs and returns are \
-             right only if the two cover the same days."
-        ));
-    }
+    notes.extend(period_note(report, &str::to_owned));
     let unmatched: Vec<&str> = budget.unmatched_spend.iter().map(|item| item.name.as_str()).collect();
     if !unmatched.is_empty() {
         notes.push(format!("The spend on {} matches no channel, and is left out.", list(&unmatched)));
@@ -121,11 +114,36 @@ fn notes(report: &Report, outcome: &Outcome, budget: &Budget) -> Vec<String> {
     notes
 }
 
+fn period_note(report: &Report, date: &dyn Fn(&str) -> String) -> Option<String> {
+    let (spend, journeys) = (report.data.spend.as_ref()?.period.as_ref()?, report.data.period.as_ref()?);
+    let [from, to, first, last] = [&spend[0], &spend[1], &journeys[0], &journeys[1]].map(|day| date(day));
+    (spend != journeys).then(|| {
+        format!(
+            "The spend is for {from} to {to}, and the journeys are from {first} to {last}. Costs and returns are \
+             right only if the two cover the same days."
+        )
+    })
+}
+
+/// The plan's notes with their dates as the reader writes them. The report itself is the same in every locale.
+pub(crate) fn notes_in(locale: &Locale, report: &Report) -> Vec<String> {
+    let (plain, local) = (period_note(report, &str::to_owned), period_note(report, &|day| locale.date(day)));
+    let notes = report.budget.iter().flat_map(|budget| &budget.notes);
+    notes.map(|note| local.as_ref().filter(|_| plain.as_ref() == Some(note)).unwrap_or(note).clone()).collect()
+}
+
+/// As many of the names as can be read at a glance, and a count of the rest.
 fn list(names: &[&str]) -> String {
+    let mut length = 0;
+    let is_short = |name: &&&str| {
+        length += name.chars().count() + 2;
+        length <= LIST_LENGTH
+    };
+    let named = names.iter().take_while(is_short).count().max(1);
     match names {
         [] | [_] => names.concat(),
-        _ if names.len() > NAMED + 1 => format!("{} and {} others", names[..NAMED].join(", "), names.len() - NAMED),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] if first.len() <= named => format!("{} and {last}", first.join(", ")),
+        _ => format!("{} and {} others", names[..named].join(", "), names.len() - named),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The report as one HTML file, with no scripts and no outside resources, that prints well.
 
 use super::contents;
+use crate::budget::notes_in;
 use crate::chart::{self, Chart, Scored};
 use crate::locale::Locale;
 use crate::report::{Metric, Report};
@@ -10,7 +11,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'n
 const STYLE: &str = include_str!("report.css");
 /// The width of the text on A4 and on US Letter, in CSS pixels.
 const CHART_WIDTH: f64 = 680.0;
-const MOST_ROWS: usize = 25;
+const MOST_ROWS: usize = 15;
 const MODELS_PER_TABLE: usize = 6;
 
 pub(super) fn write(report: &Report, locale: &Locale) -> String {
@@ -52,6 +53,7 @@ impl Page<'_> {
         self.heading = Some("What the data shows");
         self.list(&mut report.findings.iter().map(|finding| &finding.text));
         self.text("p", "muted", &report.recommendation);
+        self.text("p", "advice", report.budget.as_ref().map_or("", |budget| &budget.advice));
     }
 
     fn credit(&mut self) {
@@ -66,8 +68,8 @@ impl Page<'_> {
         let report = self.report;
         let Some(budget) = &report.budget else { return };
         self.heading = Some("Budget");
-        self.text("p", "advice", &budget.advice);
-        self.list(&mut budget.notes.iter());
+        self.text("p", "", &budget.advice);
+        self.list(&mut notes_in(self.locale, report).iter());
         self.table(&tables::plan(report));
         if budget.channels.iter().any(|plan| plan.new_spend != plan.spend) {
             self.chart(&chart::budget(report));

@@ -130,8 +130,8 @@ pub fn segments(report: &Report, segments: &[SegmentResult; 2], model: &str, met
             (&first.name, ""),
             (&second.name, ""),
             ("Change", "From the first to the second."),
-            (&format!("Share of {}", first.name), ""),
-            (&format!("Share of {}", second.name), ""),
+            ("Share, first", "The channel's share of the first segment's total."),
+            ("Share, second", "The channel's share of the second segment's total."),
         ],
     );
     let row = |name, [a, b]: [f64; 2]| {

@@ -80,8 +80,7 @@ impl Draft {
 
     fn finish(self, title: &str, caption: &str, plot: fn(Bars) -> Plot) -> Chart {
         let (table, caption) = (self.table(title), sentences(&[caption, &self.notes.join(" ")]));
-        let legend = if self.series.len() > 1 { self.series } else { Vec::new() };
-        Chart { title: title.to_owned(), caption, legend, table, plot: plot(self.bars) }
+        Chart { title: title.to_owned(), caption, legend: self.series, table, plot: plot(self.bars) }
     }
 }
 

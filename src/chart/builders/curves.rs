@@ -148,9 +148,10 @@ fn stop_row(name: &str, colour: Colour, (x, y): Point, detail: Cell) -> Vec<Cell
 }
 
 /// Precision holds level back to the previous point, as in the average precision. A slope would flatter it.
-/// The curve starts once it stays under `ceiling`.
+/// The curve starts once it has found a few buyers and stays under `ceiling`.
 fn steps(points: &[Point], ceiling: f64) -> Vec<Point> {
-    let first = points.iter().rposition(|point| point.1 > ceiling).map_or(0, |last| last + 1);
+    let first =
+        points.iter().rposition(|point| point.1 > ceiling || point.0 < STEADY_RECALL / 4.0).map_or(0, |last| last + 1);
     let previous_recall = |index: usize| index.checked_sub(1).map_or(0.0, |previous| points[previous].0);
     (first..points.len()).flat_map(|index| [(previous_recall(index), points[index].1), points[index]]).collect()
 }

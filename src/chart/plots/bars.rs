@@ -86,7 +86,8 @@ impl Bars {
             } else {
                 sketch.text(&name, (left - 12.0, y + height / 2.0), Align::Right, ink);
             }
-            for (place, bar) in row.bars.iter().enumerate() {
+            // A model with no baseline does not have one of 0.
+            for (place, bar) in row.bars.iter().enumerate().filter(|(_, bar)| !row.aside || bar.value != 0.0) {
                 self.draw_bar(bar, y + headroom + 6.0 + pitch * place as f64, &axis, sketch);
             }
             sketch.hotspot(Area { x: sketch.left, y, width: sketch.width(), height }, index);

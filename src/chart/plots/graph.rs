@@ -1,4 +1,4 @@
-//! States on a ring, with labelled arrows between them. On a ring, no arrow has to pass through a third state.
+//! States on a ring, with labelled arrows between them.
 
 use crate::chart::Colour;
 use crate::chart::scene::{Align, Area, Ink, Point, Sketch, between};
@@ -7,6 +7,10 @@ use crate::locale::Format;
 const BOX_HEIGHT: f64 = 28.0;
 /// Below this width the graph runs downwards instead of across.
 const NARROW: f64 = 640.0;
+/// How far an arrow may be pulled towards the middle of the frame.
+const BOWS: [f64; 5] = [0.22, 0.5, 0.8, 1.1, 1.4];
+/// From the start to the first state, as a share of the distance between states.
+const END_GAP: f64 = 0.8;
 const CURVE_STEPS: u32 = 48;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +40,7 @@ pub(in crate::chart) struct Edge {
 impl Graph {
     pub(super) fn draw(&self, sketch: &mut Sketch) {
         let (frame, boxes) = self.arrange(sketch);
-        let routes: Vec<_> = self.edges.iter().map(|edge| route(&boxes[edge.from], &boxes[edge.to], &frame)).collect();
+        let routes: Vec<_> = self.edges.iter().map(|edge| clear_route(edge, &boxes, &frame)).collect();
         for (edge, route) in self.edges.iter().zip(&routes).rev() {
             let colour = self.vertices[edge.from].colour;
             draw_arrow(route, 1.0 + 4.0 * edge.traffic, colour.into(), sketch);
@@ -67,9 +71,11 @@ impl Graph {
         let states = self.vertices.len() - 1 - self.outcomes;
         let (per_side, across) = (states.div_ceil(2) as f64, sketch.width() >= NARROW);
         let height = if across { 200.0 + 90.0 * per_side } else { 240.0 + 110.0 * per_side };
-        let width = sketch.width().min(560.0 + 160.0 * per_side) - 2.0;
+        let width = sketch.width().min(560.0 + 210.0 * per_side) - 2.0;
         let frame = Area { x: sketch.left + (sketch.width() - width) / 2.0, y: sketch.top + 2.0, width, height };
-        let widest = if across { (width / (per_side + 1.4) - 16.0).min(220.0) } else { width * 0.36 };
+        // Neighbours on a side keep room for an arrow between them.
+        let gaps = per_side + END_GAP;
+        let widest = if across { ((width - 36.0 * gaps) / (gaps + 1.0)).min(220.0) } else { width * 0.36 };
 
         let place = |(index, vertex): (usize, &Vertex)| {
             let (along, side) = self.position(index, states);
@@ -91,19 +97,27 @@ impl Graph {
         }
         let (far_side, rank) = (index.is_multiple_of(2), (index - 1) / 2);
         let on_side = if far_side { states / 2 } else { states.div_ceil(2) };
-        let along = (rank as f64 + 0.8) / (on_side as f64 + 0.8);
+        let along = (rank as f64 + END_GAP) / (on_side as f64 + END_GAP);
         let inset = 0.5 * (along - 0.47) * (along - 0.47);
         (along, if far_side { 1.0 - inset } else { inset })
     }
 }
 
+/// The straightest route that keeps clear of the other boxes, or failing that, the one that is hidden least.
+fn clear_route(edge: &Edge, boxes: &[Area], frame: &Area) -> Vec<Point> {
+    let others = || boxes.iter().enumerate().filter(|(index, _)| ![edge.from, edge.to].contains(index));
+    let is_hidden = |point: &&Point| others().any(|(_, area)| area.distance_to(**point) < 7.0);
+    let routes = BOWS.iter().map(|&bow| route(&boxes[edge.from], &boxes[edge.to], bow, frame));
+    routes.min_by_key(|route| route.iter().filter(is_hidden).count()).unwrap_or_default()
+}
+
 /// A curve from the edge of one box to the edge of another. It bows towards the middle of the frame, and a little to
 /// its own right, so that opposite moves part.
-fn route(from: &Area, to: &Area, frame: &Area) -> Vec<Point> {
+fn route(from: &Area, to: &Area, bow: f64, frame: &Area) -> Vec<Point> {
     let (start, end) = (from.centre(), to.centre());
     let length = Area::around(start, 0.0, 0.0).distance_to(end).max(1.0);
     let aside = ((start.1 - end.1) / length, (end.0 - start.0) / length);
-    let middle = between(between(start, end, 0.5), frame.centre(), 0.22);
+    let middle = between(between(start, end, 0.5), frame.centre(), bow);
     let shifted = |(x, y): Point, distance: f64| (x + aside.0 * distance, y + aside.1 * distance);
     let (start, control, end) = (shifted(start, 4.0), shifted(middle, 24.0), shifted(end, 4.0));
     let at = |t: f64| between(between(start, control, t), between(control, end, t), t);

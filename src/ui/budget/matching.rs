@@ -6,7 +6,8 @@ use crate::ui::widgets::{Card, Field, group, paged};
 use std::rc::Rc;
 use yew::Html;
 
-const PAGE_SIZE: usize = 8;
+/// Each name has a list of every channel, and a page with more options than this is slow to lay out.
+const OPTIONS_PER_PAGE: usize = 1000;
 
 /// Nothing if every name in the file is a channel's.
 pub fn view(page: &Page, report: &Rc<Report>, budget: &Budget) -> Html {
@@ -16,8 +17,9 @@ pub fn view(page: &Page, report: &Rc<Report>, budget: &Budget) -> Html {
     if items.is_empty() {
         return Html::default();
     }
+    let page_size = (OPTIONS_PER_PAGE / report.data.channels.len().max(1)).clamp(2, 8);
     let (page, report, names) = (page.clone(), report.clone(), items.iter().map(|item| item.name.clone()).collect());
-    let fields = paged("names in the spend file", names, PAGE_SIZE, move |indices| {
+    let fields = paged("names in the spend file", names, page_size, move |indices| {
         group("fields", indices.iter().map(|&index| field(&page, &report, &items[index])).collect())
     });
     Card::new("Match spend to channels")

@@ -7,6 +7,7 @@ mod spend;
 use super::page::Page;
 use super::views::parts::{self, chart_card, model_select, table_card};
 use super::widgets::{Card, Tone, group, muted, notice, paragraph, stat, stats};
+use crate::budget::notes_in;
 use crate::chart;
 use crate::locale::Format;
 use crate::report::{Advice, Budget, Metric, Report};
@@ -22,6 +23,7 @@ pub fn view(page: &Page, report: &Rc<Report>) -> Html {
     // Each card keeps its place in the list, so that a field keeps the focus when the first spend brings the others.
     let cards = vec![
         advice(page, report),
+        budget.map(|budget| figures(page, budget)).unwrap_or_default(),
         budget.map(|budget| matching::view(page, report, budget)).unwrap_or_default(),
         spend::view(page, report),
         spent.map(|_| chart_card(page, chart::budget(report))).unwrap_or_default(),
@@ -41,12 +43,9 @@ fn advice(page: &Page, report: &Report) -> Html {
     let waiting = page.state.is_running() && budget.channels.iter().all(|plan| plan.advice == Advice::Hold);
     let text = if waiting { "The advice follows once the intervals are ready." } else { &budget.advice };
     let basis = model.map(|model| format!("Based on the {} model. {}", model.title, budget.assumption));
-    let mut parts = vec![
-        html! { <p class="budget-advice" role="status">{ text }</p> },
-        muted(&basis.unwrap_or_default()),
-        figures(page, budget),
-    ];
-    parts.extend(budget.notes.iter().map(|note| notice(Tone::Warning, note)));
+    let mut parts =
+        vec![html! { <p class="budget-advice" role="status">{ text }</p> }, muted(&basis.unwrap_or_default())];
+    parts.extend(notes_in(&page.locale, report).iter().map(|note| notice(Tone::Warning, note)));
     Card::new("Where to move the budget").parts(vec![group("stack", parts)])
 }
 
@@ -62,8 +61,7 @@ fn figures(page: &Page, budget: &Budget) -> Html {
     let added = budget.new_spend - budget.spend;
     let total = if added == 0.0 { "The same total".into() } else { change(added, budget.spend) };
     let moves = format!("Raise {}, cut {}, hold {}", count(Advice::Raise), count(Advice::Cut), count(Advice::Hold));
-    let gain =
-        if budget.metric == Metric::Value { "Expected change in value" } else { "Expected change in conversions" };
+    let gain = if budget.metric == Metric::Value { "Expected value" } else { "Expected conversions" };
     let sign = if budget.expected_gain > 0.0 { "+" } else { "" };
     let (expected, share) = match budget.model {
         Some(_) => (

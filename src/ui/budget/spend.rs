@@ -6,11 +6,11 @@ use crate::report::{Advice, ChannelPlan, Metric, Report};
 use crate::settings::LARGEST_SPEND;
 use crate::tables;
 use crate::ui::canvas::swatch;
-use crate::ui::download;
 use crate::ui::page::Page;
-use crate::ui::widgets::{Card, Field, button, paged, scrolling};
+use crate::ui::views::parts::csv_button;
+use crate::ui::widgets::{Card, Field, paged, scrolling};
 use std::rc::Rc;
-use yew::{Callback, Html, html};
+use yew::{Html, html};
 
 const PAGE_SIZE: usize = 15;
 const TITLE: &str = "Spend and plan";
@@ -18,8 +18,7 @@ const TITLE: &str = "Spend and plan";
 pub fn view(page: &Page, report: &Rc<Report>) -> Html {
     let mut tools = Vec::new();
     if report.budget.is_some() {
-        let planned = report.clone();
-        tools.push(button("Download CSV", Callback::from(move |()| download::table(&tables::plan(&planned)))));
+        tools.push(csv_button(&tables::plan(report)));
         tools.extend(report.data.spend.is_none().then(|| page.add_files_button("Add a spend file")));
     }
     let (page, report) = (page.clone(), report.clone());
@@ -47,7 +46,7 @@ fn row(page: &Page, report: &Report, index: usize) -> Html {
     html! {
         <tr key={index}>
             <th scope="row" class="text">{ swatch(Colour::series(index)) }{ channel }</th>
-            <td class="number">{ spend_field(page, report, channel, plan) }</td>
+            <td class="number">{ spend_field(page, report, channel, plan, money) }</td>
             <td class="number">{ planned }</td>
             <td class="number">{ change }</td>
             <td>{ plan.map(badge) }</td>
@@ -57,9 +56,10 @@ fn row(page: &Page, report: &Report, index: usize) -> Html {
 }
 
 /// Emptying the field gives the channel its spend from the file again, if there is any.
-fn spend_field(page: &Page, report: &Report, channel: &str, plan: Option<&ChannelPlan>) -> Html {
+fn spend_field(page: &Page, report: &Report, channel: &str, plan: Option<&ChannelPlan>, money: Format) -> Html {
     let typed = report.settings.budget.spend.get(channel).copied();
-    let shown = typed.or(plan.map(|plan| (plan.spend * 100.0).round() / 100.0));
+    let parts = libm::pow(10.0, money.decimals().into());
+    let shown = typed.or(plan.map(|plan| (plan.spend * parts).round() / parts));
     let (label, channel) = (format!("Spend on {channel}"), channel.to_owned());
     let edit = page.edit(move |settings, spend: Option<f64>| {
         let typed = &mut settings.budget.spend;

@@ -6,6 +6,7 @@ mod watch;
 
 use crate::chart::{Chart, Colour, Key, Scene};
 use crate::locale::Locale;
+use surface::Look;
 use wasm_bindgen::JsCast;
 use watch::Watch;
 use web_sys::{Element, HtmlElement};
@@ -18,7 +19,7 @@ pub struct ChartProps {
 }
 
 pub enum Message {
-    /// The width, the pixel ratio or the theme has changed.
+    /// The width, the pixel ratio or the theme may have changed.
     Stale,
     Point(PointerEvent),
     Key(KeyboardEvent),
@@ -33,7 +34,8 @@ pub struct ChartView {
     highlight: NodeRef,
     tooltip: NodeRef,
     scene: Scene,
-    drawn: bool,
+    /// How things looked when the present chart was drawn.
+    drawn: Option<Look>,
     /// The hotspot under the pointer, or reached by the arrow keys.
     active: Option<usize>,
     pointer: Option<(f64, f64)>,
@@ -49,7 +51,7 @@ impl Component for ChartView {
     }
 
     fn changed(&mut self, _: &Context<Self>, _: &ChartProps) -> bool {
-        (self.drawn, self.active) = (false, None);
+        (self.drawn, self.active) = (None, None);
         true
     }
 
@@ -67,7 +69,7 @@ impl Component for ChartView {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        if !self.drawn {
+        if self.drawn.is_none() {
             self.draw(context);
         }
         self.place_tooltip();
@@ -112,12 +114,13 @@ impl Component for ChartView {
 impl ChartView {
     fn draw(&mut self, context: &Context<Self>) {
         let (Some(frame), Some(canvas)) = (self.frame.cast::<Element>(), self.canvas.cast()) else { return };
+        let Some(look) = Look::of(&canvas).filter(|look| self.drawn.as_ref() != Some(look)) else { return };
         let ChartProps { chart, locale } = context.props();
-        self.scene = surface::show(chart, locale, &canvas).unwrap_or_default();
-        self.drawn = true;
-        if self.watch.as_ref().map(|watch| watch.ratio) != web_sys::window().map(|window| window.device_pixel_ratio()) {
-            self.watch = Watch::new(frame, context.link().callback(|()| Message::Stale));
+        self.scene = surface::show(chart, locale, &canvas, &look).unwrap_or_default();
+        if self.watch.as_ref().map(|watch| watch.ratio) != Some(look.ratio) {
+            self.watch = Watch::new(frame, look.ratio, context.link().callback(|()| Message::Stale));
         }
+        self.drawn = Some(look);
     }
 
     fn point(&mut self, event: &PointerEvent) {

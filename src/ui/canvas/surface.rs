@@ -11,14 +11,32 @@ use web_sys::{Blob, CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasEle
 const PICTURE_MARGIN: f64 = 24.0;
 const PICTURE_RATIO: f64 = 2.0;
 
-/// Draws a chart as wide as the canvas is laid out, and makes the canvas as high as the chart needs.
-pub fn show(chart: &Chart, locale: &Locale, canvas: &HtmlCanvasElement) -> Option<Scene> {
-    let window = web_sys::window()?;
-    let width = f64::from(canvas.parent_element()?.client_width());
-    let style = window.get_computed_style(canvas).ok()?.filter(|_| width > 0.0)?;
-    let (font, ratio) = (style.get_property_value("font-family").ok()?, window.device_pixel_ratio());
-    let theme = theme_of(&style).unwrap_or(Theme::PAPER);
-    let scene = paint(canvas, &theme, &font, ratio, &|measure| chart.scene(width, locale, measure))?;
+/// All that a drawing depends on besides the chart.
+#[derive(PartialEq)]
+pub struct Look {
+    width: f64,
+    pub ratio: f64,
+    theme: Theme,
+    font: String,
+}
+
+impl Look {
+    pub fn of(canvas: &HtmlCanvasElement) -> Option<Self> {
+        let window = web_sys::window()?;
+        let style = window.get_computed_style(canvas).ok()??;
+        Some(Self {
+            width: canvas.parent_element()?.client_width().into(),
+            ratio: window.device_pixel_ratio(),
+            theme: theme_of(&style).unwrap_or(Theme::PAPER),
+            font: style.get_property_value("font-family").ok()?,
+        })
+    }
+}
+
+/// Draws a chart, and makes the canvas as high as the chart needs. A canvas that is not laid out yet stays empty.
+pub fn show(chart: &Chart, locale: &Locale, canvas: &HtmlCanvasElement, look: &Look) -> Option<Scene> {
+    let &Look { width, ratio, ref theme, ref font } = Some(look).filter(|look| look.width > 0.0)?;
+    let scene = paint(canvas, theme, font, ratio, &|measure| chart.scene(width, locale, measure))?;
     // One pixel of the canvas must be exactly one of the screen, or the browser blurs it to fit.
     super::set_pixels(canvas, "width", f64::from(canvas.width()) / ratio);
     super::set_pixels(canvas, "height", f64::from(canvas.height()) / ratio);
@@ -64,7 +82,7 @@ fn theme_of(style: &CssStyleDeclaration) -> Option<Theme> {
     let colour = |property| {
         let value = style.get_property_value(property).ok()?;
         let mut parts = value.strip_prefix("color(srgb ")?.split([' ', ')']);
-        let mut next = || Some((parts.next()?.parse::<f64>().ok()? * 255.0).round() as u8);
+        let mut next = || Some((js_sys::parse_float(parts.next()?) * 255.0).round() as u8);
         Some(Colour(next()?, next()?, next()?))
     };
     Some(Theme {

@@ -16,11 +16,11 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(frame: Element, on_change: Callback<()>) -> Option<Self> {
+    pub fn new(frame: Element, ratio: f64, on_change: Callback<()>) -> Option<Self> {
         let window = web_sys::window()?;
         let listener = Closure::<dyn Fn()>::new(move || on_change.emit(()));
         let function = listener.as_ref().unchecked_ref();
-        let (observer, ratio) = (ResizeObserver::new(function).ok()?, window.device_pixel_ratio());
+        let observer = ResizeObserver::new(function).ok()?;
         let resolution = window.match_media(&format!("(resolution: {ratio}dppx)")).ok()??;
         observer.observe(&frame);
         resolution.set_onchange(Some(function));
