@@ -46,7 +46,7 @@ const WORK = {
 
 /** The page's name for each export, and the command's arguments. */
 const EXPORTS = {
-  workbook: { button: /workbook/i, args: ["run", "--model=linear", "--format=xlsx"] },
+  workbook: { button: /Excel/, args: ["run", "--model=linear", "--format=xlsx"] },
   "HTML report": { button: /HTML/, args: ["run", "--model=linear", "--format=html"] },
   "credit per conversion": { button: /per conversion/i, args: ["conversions", "--model=linear"] },
 };
@@ -117,7 +117,7 @@ async function timeFeatures(name, log) {
     }
     for (const tab of await page.getByRole("tab").all()) await tab.click();
     for (const [work, { button, args }] of Object.entries(EXPORTS)) {
-      await page.getByRole("button", { name: "Export" }).click();
+      await page.getByText("Export", { exact: true }).click();
       const seconds = await secondsFor(() => download(page, () => page.getByText(button).first().click()));
       printRow(work, seconds, await timeCommand(args, [log], CREDIT_ONLY));
     }

@@ -34,10 +34,10 @@ async function useEverything(page) {
   for (const tab of tabs) await tab.click();
   await page.getByRole("tab", { name: "Overview" }).click();
   await download(page, () => page.getByRole("button", { name: /PNG/ }).first().click());
-  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByText("Export", { exact: true }).click();
   await download(page, () =>
     page
-      .getByText(/workbook/i)
+      .getByText(/Excel/)
       .first()
       .click(),
   );

@@ -1,7 +1,7 @@
 // The one-file page's stand-in for sources.js: each file is inside the page, as base64 of xz, which is a quarter
 // smaller than gzip.
 
-import xz from "xz-decompress";
+import { XzReadableStream } from "xz-decompress";
 
 /** Unpacking takes long enough to be felt, so the page gets a turn this often. */
 const TURN_MS = 20;
@@ -21,5 +21,5 @@ export async function fetchAsset(name) {
     },
   });
   const packed = /** @type {ReadableStream<Uint8Array>} */ (new Response(bytes).body);
-  return new Response(new xz.XzReadableStream(packed).pipeThrough(inTurns));
+  return new Response(new XzReadableStream(packed).pipeThrough(inTurns));
 }
