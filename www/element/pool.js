@@ -49,7 +49,7 @@ export class Pool {
   /** @param {File[]} files */
   open(files) {
     // Wasm memory never shrinks, so new files get new workers.
-    if (this.#used) this.close(CANCELLED);
+    if (this.#used || this.#pending.size > 0) this.close();
     this.#files = files;
   }
 
@@ -59,7 +59,6 @@ export class Pool {
     const id = this.#nextId++;
     /** @type {Blob[]} */
     const parts = [];
-    this.#used ||= this.#files.length > 0;
     return new Promise((resolve, reject) => {
       this.#pending.set(id, { onUpdate, parts, supersedes, reject });
       this.#send(id, json).then((answer) => resolve({ json: answer, parts }), reject);
@@ -84,13 +83,14 @@ export class Pool {
     this.#crew?.dismiss(fault);
     this.#crew?.lead.end(fault);
     this.#crew = undefined;
-    this.#used = this.#pending.size > 0;
+    this.#used = false;
   }
 
   async #send(/** @type {number} */ id, /** @type {string} */ json) {
     await this.#stopping;
     if (!this.#pending.has(id)) throw CANCELLED;
     const crew = this.warmUp();
+    this.#used ||= this.#files.length > 0;
     crew.hire(Math.floor(this.#bytes() / BYTES_PER_HELPER));
     this.#watch();
     const files = this.#files.map(({ name, size }) => ({ name, size }));
