@@ -142,6 +142,19 @@ test("saved settings read next month's file, and choices never reach another fil
   assert.equal(await creditBy(next, "Last touch", "laptop"), 2);
 });
 
+test("a what-if or a comparison that new rules undo does not hold back the results", async (t) => {
+  const page = await openWith(t, { "log.csv": LOG });
+  await goTo(page, "Journeys", "What if");
+  await field(page, "Social").check();
+  await goTo(page, "Compare", "Periods or segments");
+  await button(page, "Compare").click();
+  await goTo(page, "Data");
+  await type(page, "Rename Social", "Email");
+  await type(page, "From", "2026-02-01");
+  assert.equal(await creditBy(page, "Last touch", "Search"), 2);
+  assert.match(await alert(page), /Jan 13, 2026/, "the side that has no journeys left is named");
+});
+
 test("spend that is dropped later joins the journeys", async (t) => {
   const page = await openWith(t, { "paths.csv": PATHS });
   await drop(page, { "spend.csv": "channel,cost\nSearch,50\nEmail,20\nSocial,30\n" });

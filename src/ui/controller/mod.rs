@@ -166,8 +166,23 @@ impl Controller {
         if !state.is_ready() {
             self.choose(&|choices| choices.view = View::Data);
         } else if state.choices.view != View::Data {
-            // The page and the host have been told of any failure.
-            let _ = self.fit().await;
+            self.fit_whatever_was_asked(&state).await;
+        }
+    }
+
+    /// A what-if or a comparison that the journeys no longer allow must not stand in the way of the results.
+    async fn fit_whatever_was_asked(&self, state: &State) {
+        let mut settings = self.settings();
+        settings.remove.retain(|name| state.data().is_some_and(|data| data.channels.contains(name)));
+        self.dispatch(Action::Changed(Rc::new(settings)));
+        if let Err(error) = self.fit().await
+            && error.kind != ErrorKind::Cancelled
+            && self.state().settings.compare.is_some()
+        {
+            self.dispatch(Action::Changed(Rc::new(Settings { compare: None, ..self.settings() })));
+            if self.fit().await.is_ok() {
+                self.dispatch(Action::Failed(error));
+            }
         }
     }
 

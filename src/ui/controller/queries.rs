@@ -3,6 +3,7 @@
 use super::{Controller, Event};
 use crate::Result;
 use crate::protocol::{ConversionChoice, Progress, Stage, Update};
+use crate::settings::Settings;
 use crate::ui::state::Action;
 use std::pin::Pin;
 use std::rc::Rc;
@@ -56,9 +57,7 @@ impl Controller {
                 Ok(sides) => this.dispatch(Action::Compared(Some(Box::new(sides)))),
                 Err(error) => {
                     // Left in the settings, sides that cannot be compared would spoil every later run.
-                    let mut settings = this.settings();
-                    settings.compare = None;
-                    this.change(settings);
+                    this.change(Settings { compare: None, ..this.settings() });
                     this.fail(error);
                 }
             }

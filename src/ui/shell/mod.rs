@@ -86,7 +86,9 @@ impl Component for App {
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
         let Some(root) = self.root.cast::<Element>() else { return };
         let view = context.props().controller.state().choices.view;
-        if std::mem::replace(&mut self.view, view) != view && root.get_bounding_client_rect().top() < 0.0 {
+        // A view that the host opens must not scroll a page that somebody is reading elsewhere.
+        let is_in_use = self.had_focus || root.matches(":hover") == Ok(true);
+        if std::mem::replace(&mut self.view, view) != view && is_in_use && root.get_bounding_client_rect().top() < 0.0 {
             root.scroll_into_view();
         }
         // The control that had the focus is gone, and the keyboard would start again from the top of the host page.

@@ -10,6 +10,7 @@ pub use filters::describe as describe_filter;
 
 use super::parts::{csv_button, notes, totals};
 use crate::report::{DataSummary, Question};
+use crate::settings::InputSettings;
 use crate::tables;
 use crate::ui::choices::View;
 use crate::ui::controller::Controller;
@@ -43,28 +44,28 @@ fn decision(page: &Page) -> Html {
         button(&format!("Back to {}", previous.file_names()), page.act(|controller, ()| controller.go_back()))
     });
     match state.loaded.as_ref().map(|loaded| &loaded.data) {
-        Some(Ok(_)) if state.is_ready() => {
-            let text = "The journeys are ready. Check how the files were read, or go straight on.";
-            notice_with(Tone::Info, text, primary_button("Show results", page.show(View::Overview)))
-        }
-        Some(Ok(data)) => {
-            let accept = page.act(|controller, ()| {
-                let mut input = controller.settings().input;
-                input.accept_set_aside = true;
-                controller.answer(input);
-            });
-            let text = format!("{} The ledger below says why.", data.ledger.warning.as_deref().unwrap_or_default());
-            notice_with(
-                Tone::Warning,
-                &text,
-                Html::from_iter([primary_button("Go on without them", accept), back.unwrap_or_default()]),
-            )
-        }
+        Some(Ok(data)) => way_on(page, data.ledger.warning.as_deref(), back.unwrap_or_default()),
         Some(Err(error)) if state.error.is_none() => {
             notice_with(Tone::Error, &error.to_string(), back.unwrap_or_default())
         }
         _ => notice_with(Tone::Info, "Check each column's role and the rules below.", back.unwrap_or_default()),
     }
+}
+
+fn way_on(page: &Page, warning: Option<&str>, back: Html) -> Html {
+    let show = primary_button("Show results", page.show(View::Overview));
+    let Some(warning) = warning else {
+        return notice_with(
+            Tone::Info,
+            "The journeys are ready. Check how the files were read, or go straight on.",
+            show,
+        );
+    };
+    let accept = page.act(|controller, ()| {
+        controller.answer(InputSettings { accept_set_aside: true, ..controller.settings().input });
+    });
+    let go_on = if page.state.is_ready() { show } else { primary_button("Go on without them", accept) };
+    notice_with(Tone::Warning, &format!("{warning} The ledger below says why."), Html::from_iter([go_on, back]))
 }
 
 fn ask(page: &Page, question: &Question) -> Html {

@@ -12,7 +12,7 @@ pub fn card(page: &Page, preview: &Preview) -> Html {
         .then(|| button("Reset all rules", page.edit(|settings, ()| settings.rules = Rules::default())));
     // Rules that came from saved settings stay in reach, so that they can be taken off.
     let is_timed = rules.lookback_days.or(rules.timeout_days).is_some() || rules.from.is_some() || rules.to.is_some();
-    let timed = if preview.has_times || is_timed {
+    let timed = if preview.has_times || is_timed || page.state.data().is_none() {
         group("fields", time_rules(page, rules))
     } else {
         muted("A lookback window, a timeout and a date range need the time of each touch, which this data lacks.")

@@ -45,9 +45,11 @@ fn chain(page: &Page, report: &Report) -> Vec<Html> {
         Ok(model @ ModelResult { chain: Some(chain), .. }) => (model, chain),
         other => return vec![card.body(Html::default()), other.err().unwrap_or_default()],
     };
-    let (states, chance) =
-        (page.locale.count(chain.state_count as f64), page.locale.percent(chain.conversion_probability));
-    let facts = format!("Order {}, with {states} states. A journey's chance of converting is {chance}.", chain.order);
+    let mut facts = format!("Order {}, with {} states.", chain.order, page.locale.count(chain.state_count as f64));
+    if report.data.nulls > 0.0 {
+        facts +=
+            &format!(" A journey's chance of converting is {}.", page.locale.percent(chain.conversion_probability));
+    }
     vec![
         card.parts(vec![muted(&facts), notes(&model.notes), parts::chart(page, chart::graph(report, chain))]),
         chart_card(page, chart::removals(report, "markov")),
