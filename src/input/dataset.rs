@@ -2,6 +2,7 @@
 
 use super::build::{self, Channels};
 use super::cell::time::{self, DAY};
+use super::cell::words::compact;
 use super::exact::Exact;
 use super::ledger::{Note, Tally};
 use super::parse::SpendRows;
@@ -82,8 +83,8 @@ impl Dataset {
         let touches = |journey: usize| {
             journeys.span(journey).len() as f64 * (weights.conversions[journey] + weights.nulls[journey])
         };
-        let direct = tally.noted(Note::ReadAsDirect);
-        let direct = (direct > 0).then(|| format!("{direct} rows have no source or medium, and were read as Direct."));
+        let direct = (tally.noted(Note::ReadAsDirect) > 0)
+            .then(|| "Visits with no source or medium were read as Direct.".to_owned());
         DataSummary {
             conversions: total.conversions.get(),
             value: total.value.get(),
@@ -95,10 +96,19 @@ impl Dataset {
             currency: self.currency.clone(),
             files: self.files.clone(),
             ledger: tally.ledger(&self.parts),
-            notices: self.notices.iter().cloned().chain(direct).collect(),
+            notices: self.notices.iter().cloned().chain(direct).chain(look_alikes(&journeys.channels)).collect(),
             ..DataSummary::default()
         }
     }
+}
+
+/// Names that differ only in punctuation may be one channel, but only the user can say.
+fn look_alikes(channels: &[String]) -> Option<String> {
+    let mut seen = BTreeMap::new();
+    let (first, second) = channels
+        .iter()
+        .find_map(|name| Some((seen.insert(Some(compact(name)).filter(|key| !key.is_empty())?, name)?, name)))?;
+    Some(format!("\"{first}\" and \"{second}\" were read as two channels. If they are one, merge them (rules.rename)."))
 }
 
 fn nothing_to_credit(tally: &Tally) -> Error {

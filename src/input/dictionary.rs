@@ -39,22 +39,74 @@ impl Keys {
     }
 }
 
-#[derive(Default)]
+const RECENT_BITS: u32 = 9;
+
+/// A key's length and its first and last bytes, which are all of a key of up to 16 bytes.
+#[derive(Clone, Copy, PartialEq)]
+struct Outline {
+    first: u64,
+    last: u64,
+    length: usize,
+}
+
+impl Outline {
+    #[inline]
+    fn of(key: &[u8]) -> Self {
+        let (first, last) = if let (Some(&first), Some(&last)) = (key.first_chunk(), key.last_chunk()) {
+            (u64::from_le_bytes(first), u64::from_le_bytes(last))
+        } else if let (Some(&first), Some(&last)) = (key.first_chunk(), key.last_chunk()) {
+            (u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into())
+        } else {
+            (key.iter().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte)), 0)
+        };
+        Self { first, last, length: key.len() }
+    }
+
+    #[inline]
+    fn slot(self) -> usize {
+        let mixed = self.first ^ self.last.rotate_left(29) ^ self.length as u64;
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS)) as usize
+    }
+}
+
 pub struct Dictionary {
+    /// Most columns repeat a few short values, which are found here without hashing or comparing bytes.
+    recent: Vec<Option<(Outline, u32)>>,
     pub keys: Keys,
     codes: HashTable<u32>,
     hasher: RandomState,
+}
+
+impl Default for Dictionary {
+    fn default() -> Self {
+        Self {
+            recent: vec![None; 1 << RECENT_BITS],
+            keys: Keys::default(),
+            codes: HashTable::new(),
+            hasher: RandomState::default(),
+        }
+    }
 }
 
 impl Dictionary {
     /// A key that is new gets the number of keys so far.
     #[inline]
     pub fn code(&mut self, key: &[u8]) -> usize {
-        let hash = hash(&self.hasher, key);
-        match self.codes.find(hash, |&code| self.keys.get(code as usize) == key) {
-            Some(&code) => code as usize,
-            None => self.insert(hash, key),
+        let outline = Outline::of(key);
+        match self.recent[outline.slot()] {
+            Some((seen, code)) if seen == outline && (key.len() <= 16 || self.keys.get(code as usize) == key) => {
+                code as usize
+            }
+            _ => self.look_up(key, outline),
         }
+    }
+
+    fn look_up(&mut self, key: &[u8], outline: Outline) -> usize {
+        let hash = hash(&self.hasher, key);
+        let found = self.codes.find(hash, |&code| self.keys.get(code as usize) == key).map(|&code| code as usize);
+        let code = found.unwrap_or_else(|| self.insert(hash, key));
+        self.recent[outline.slot()] = Some((outline, code as u32));
+        code
     }
 
     fn insert(&mut self, key_hash: u64, key: &[u8]) -> usize {

@@ -51,6 +51,12 @@ pub enum Shape {
     Unknown,
 }
 
+impl Shape {
+    pub fn holds_journeys(self) -> bool {
+        matches!(self, Self::TouchLog | Self::PathTable | Self::StepColumns | Self::CountsPerUser)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColumnSummary {
     pub name: String,

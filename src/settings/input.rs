@@ -1,5 +1,7 @@
 //! How files are read, and how their rows become journeys.
 
+pub mod words;
+
 use super::require;
 use crate::Result;
 use serde::{Deserialize, Serialize};

@@ -5,9 +5,9 @@
 
 use super::mapping::{Mapping, rule_on_time};
 use super::pipeline::{Column, Pipeline, flag};
-use super::words::{BLANKS, CONVERSION_EVENTS, CONVERSION_MARKERS, YES_WORDS, folded};
 use super::{Dialect, filters};
 use crate::settings::Settings;
+use crate::settings::words::{BLANKS, CONVERSION_EVENTS, CONVERSION_MARKERS, YES_WORDS, folded};
 
 const NUMBER: &str = "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$";
 

@@ -4,7 +4,7 @@ use super::Dialect;
 use super::cells::{number_or_null, tidy, unless_blank};
 use super::mapping::Mapping;
 use super::pipeline::flag;
-use super::words::folded;
+use crate::settings::words::folded;
 use crate::settings::{Filter, Rules};
 use crate::{Error, Result};
 

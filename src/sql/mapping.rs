@@ -1,7 +1,7 @@
 //! The table's columns by role, and what a query cannot do.
 
 use super::Dialect;
-use super::words::folded;
+use crate::settings::words::folded;
 use crate::settings::{Role, Settings};
 use crate::{Error, Result};
 

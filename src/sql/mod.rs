@@ -11,7 +11,6 @@ mod paths;
 mod pipeline;
 mod quoting;
 mod visits;
-mod words;
 
 pub use dialect::Dialect;
 

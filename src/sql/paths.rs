@@ -3,8 +3,8 @@
 use super::Dialect;
 use super::cells::is_word;
 use super::pipeline::{Pipeline, flag};
-use super::words::{CONVERSION_MARKERS, NULL_MARKERS};
 use crate::Result;
+use crate::settings::words::{CONVERSION_MARKERS, NULL_MARKERS};
 
 /// What the reader of a path table would take for a count of repeats.
 const REPEATS: &str = "(×| x |[(]x) *[0-9]+ *[)]?$";

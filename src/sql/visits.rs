@@ -4,7 +4,7 @@
 
 use super::mapping::Mapping;
 use super::pipeline::{Pipeline, flag};
-use super::words::{folded, tidied};
+use crate::settings::words::{folded, tidied};
 use crate::settings::{DIRECT_NAMES, Rules, Settings};
 
 pub const IN_ORDER: &str = "OVER (PARTITION BY person ORDER BY place)";

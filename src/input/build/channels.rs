@@ -1,10 +1,10 @@
 //! From the names in the files to channels: one spelling each, grouped, renamed, excluded and pooled.
 
 use super::groups::group;
-use crate::input::cell::folded;
 use crate::input::exact::Exact;
 use crate::input::limits;
 use crate::journeys::ChannelId;
+use crate::settings::words::folded;
 use crate::settings::{Rules, is_direct};
 use crate::{Error, Result};
 use std::collections::BTreeMap;

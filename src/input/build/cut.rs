@@ -130,8 +130,8 @@ impl<'a> Cutter<'a> {
         if let Some(previous) = previous.filter(|previous| previous.time == entry.time) {
             self.note_tie(entry, previous);
         }
-        let in_session =
-            |previous: &Entry| previous.meaning.channel == channel && words.session(previous) == words.session(entry);
+        let visit = |entry: &Entry| (entry.meaning.channel, entry.meaning.kind, words.session(entry));
+        let in_session = |previous: &Entry| visit(previous) == visit(entry);
         let continues = words.session(entry).is_some() && previous.is_some_and(in_session);
         let fate = match (channel, entry.converts()) {
             (EXCLUDED, _) => Reason::Excluded,

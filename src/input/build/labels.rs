@@ -55,7 +55,8 @@ impl Meanings {
         };
         let touches = log.labels.iter().filter(|label| label.rows > 0 && !is_event(label));
         let mut types = recognise::commonest(touches.map(|label| (label.kind.clone(), label.rows)));
-        if !(2..=MOST_TYPES).contains(&types.len()) || (log.has_page_views && log.side.session.is_some()) {
+        let are_page_events = log.has_page_views || !types.iter().all(|kind| recognise::is_touch_type(kind.as_bytes()));
+        if !(2..=MOST_TYPES).contains(&types.len()) || (are_page_events && log.side.session.is_some()) {
             types.clear();
         }
         let meaning = |(label, &channel): (&Label, &Option<ChannelId>)| Meaning {

@@ -1,10 +1,11 @@
 //! The rules that keep or drop whole journeys: the date range and the filters.
 
+use crate::input::cell::number;
 use crate::input::cell::time::{self, DAY};
-use crate::input::cell::{folded, number};
 use crate::input::ledger::Reason;
 use crate::input::plan::FeatureKind;
 use crate::input::store::Log;
+use crate::settings::words::folded;
 use crate::settings::{Filter, Rules};
 use crate::{Error, Result};
 use std::ops::Range;

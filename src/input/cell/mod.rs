@@ -5,6 +5,7 @@ pub mod step;
 pub mod time;
 pub mod words;
 
+use crate::settings::words::{BLANKS, tidied};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
@@ -53,18 +54,11 @@ pub fn encoding_of(bytes: &[u8], is_whole: bool) -> &'static Encoding {
 
 /// Cells are UTF-8, unless the file's head was plain ASCII and hid its encoding.
 pub fn text(cell: &[u8]) -> Cow<'_, str> {
-    encoding_of(cell, true).decode(cell).0
+    str::from_utf8(cell).map_or_else(|_| encoding_of(cell, true).decode(cell).0, Cow::Borrowed)
 }
 
-/// The text with its spaces, line breaks and invisible characters tidied.
 pub fn name(cell: &[u8]) -> String {
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{feff}' | '\u{200b}');
-    text(cell).split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// The form in which names are compared.
-pub fn folded(name_as_typed: &str) -> String {
-    name(name_as_typed.as_bytes()).to_lowercase()
+    tidied(&text(cell))
 }
 
 /// Whether the cell is empty, or is some program's way of saying so.
@@ -72,10 +66,7 @@ pub fn folded(name_as_typed: &str) -> String {
 pub fn is_blank(cell: &[u8]) -> bool {
     match cell {
         [] => true,
-        [b'0'..=b'9', ..] | [_, _, _, _, _, _, _, ..] => false,
-        _ => words::is_any(
-            cell,
-            &["-", "--", "---", "–", "—", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "<na>"],
-        ),
+        [b'-' | b'n' | b'N' | b'#' | b'<' | b'\\' | 0xe2, ..] if cell.len() <= 4 => words::is_any(cell, &BLANKS),
+        _ => false,
     }
 }

@@ -47,6 +47,15 @@ impl Clock {
 
     #[inline]
     pub fn read(self, cell: &[u8]) -> Option<Reading> {
+        if self == Self::Dates
+            && let Some(time) = iso_in_utc(cell)
+        {
+            return PLAUSIBLE.contains(&time).then_some(Reading::Plain(time));
+        }
+        self.read_any(cell)
+    }
+
+    fn read_any(self, cell: &[u8]) -> Option<Reading> {
         let count = || number::read(cell).map(|reading| reading.by(0));
         let reading = match self {
             Self::Dates => iso(cell).map(Reading::Plain).or_else(|| written(cell))?,
@@ -66,21 +75,44 @@ pub fn day(seconds: f64) -> Option<String> {
     Some(time.date().to_string())
 }
 
+#[inline]
 pub fn midnight(date: Date) -> f64 {
-    seconds(date, Time::midnight())
+    date.duration_since(EPOCH.date()).as_secs() as f64
 }
 
 #[inline]
 fn seconds(date: Date, time: Time) -> f64 {
-    date.to_datetime(time).duration_since(EPOCH).as_secs_f64()
+    midnight(date) + time.duration_since(Time::midnight()).as_secs_f64()
 }
 
+/// `2026-01-31T09:30:00`, perhaps with a fraction and a `Z`. Nearly every large log has these, and the general parser
+/// takes as long over one as the rest of its row does.
 #[inline]
-fn iso(cell: &[u8]) -> Option<f64> {
-    if cell.get(4) != Some(&b'-') {
+fn iso_in_utc(cell: &[u8]) -> Option<f64> {
+    let (text @ [_, _, _, _, b'-', _, _, b'-', _, _, b'T' | b' ', _, _, b':', _, _, b':', _, _], rest) =
+        cell.split_first_chunk::<19>()?
+    else {
         return None;
-    }
-    let pieces = Pieces::parse(cell.strip_suffix(b" UTC").unwrap_or(cell)).ok()?;
+    };
+    let pair = |at: usize| {
+        let (tens, ones) = (text[at].wrapping_sub(b'0'), text[at + 1].wrapping_sub(b'0'));
+        (tens < 10 && ones < 10).then(|| (tens * 10 + ones) as i8)
+    };
+    let date = Date::new(i16::from(pair(0)?) * 100 + i16::from(pair(2)?), pair(5)?, pair(8)?).ok()?;
+    let (hour, minute, second) = (i32::from(pair(11)?), i32::from(pair(14)?), i32::from(pair(17)?));
+    let fraction = match rest.strip_suffix(b"Z").or_else(|| rest.strip_suffix(b" UTC")).unwrap_or(rest) {
+        [] => 0.0,
+        [b'.', digits @ ..] if digits.len() <= 9 => {
+            number::whole(digits)? as f64 / f64::from(10_u32.pow(digits.len() as u32))
+        }
+        _ => return None,
+    };
+    (hour < 24 && minute < 60 && second < 60)
+        .then(|| midnight(date) + f64::from(hour * 3600 + minute * 60 + second) + fraction)
+}
+
+fn iso(cell: &[u8]) -> Option<f64> {
+    let pieces = Pieces::parse(Some(cell).filter(|cell| cell.get(4) == Some(&b'-'))?).ok()?;
     let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds());
     Some(seconds(pieces.date(), pieces.time().unwrap_or(Time::midnight())) - f64::from(offset))
 }

@@ -1,18 +1,10 @@
 //! Cell values that mean something: yes and no, a conversion, a totals row, the usual channels.
 
+use crate::settings::words::{CONVERSION_EVENTS, CONVERSION_MARKERS, NULL_MARKERS, YES_WORDS, folded};
 use serde::{Deserialize, Serialize};
 
-const YES: &str = "true t yes y x ja j oui si sí sì sim tak da да evet wahr vrai verdadero vero waar ano kyllä igen はい 是 won \
-    success ✓";
 const NO: &str = "false f no n nein non não nao nie nee nej nei ne нет hayır falsch faux falso onwaar ei nem いいえ 否 lost \
     notconverted nonconverted noconversion nonconversion nopurchase";
-/// Names that no channel has.
-const MARKERS: &str = "conv conversion converted convert purchase";
-const EVENTS: &str = "conversions purchases purchased order ordered orderplaced ordercompleted completedorder \
-    checkoutcompleted transaction sale buy ecommercepurchase inapppurchase kauf bestellung konversion achat commande \
-    compra conversión conversão acquisto conversione aankoop conversie zakup konwersja köp покупка конверсия 購入 购买";
-const NULL_MARKERS: &str =
-    "null nonconversion noconversion notconverted nonconverted noconv nopurchase dropoff lost exit";
 const CHANNEL_WORDS: &str = "direct direkt directo direto email mail newsletter search seo sem sea cpc ppc organic paid social \
     display video referral affiliate affiliates facebook instagram google bing youtube tiktok linkedin twitter meta \
     adwords retargeting banner tv radio sms";
@@ -60,17 +52,18 @@ pub fn flag(cell: &[u8]) -> Option<bool> {
     if listed(NO, &word) {
         Some(false)
     } else {
-        [YES, MARKERS, EVENTS].iter().any(|list| listed(list, &word)).then_some(true)
+        [YES_WORDS, CONVERSION_MARKERS, CONVERSION_EVENTS].iter().any(|list| listed(list, &word)).then_some(true)
     }
 }
 
 /// `Total`, or `Total: Account`.
 #[inline]
 pub fn is_total(cell: &[u8]) -> bool {
-    let is_text = |byte: Option<&u8>| byte.is_some_and(|byte| !byte.is_ascii_digit());
-    is_text(cell.first())
-        && is_text(cell.get(1))
-        && is_any(cell.split(|&byte| byte == b':').next().unwrap_or(cell).trim_ascii_end(), &TOTALS)
+    // This runs on every row, so two letters rule out most cells first.
+    let &[first, second, ..] = cell else { return false };
+    let could_be =
+        matches!([first | 0x20, second | 0x20], [b't', b'o'] | [b'g', b'r' | b'e'] | [b's', b'u'] | [0x80..=0xff, _]);
+    could_be && is_any(cell.split(|&byte| byte == b':').next().unwrap_or(cell).trim_ascii_end(), &TOTALS)
 }
 
 pub fn is_usual_channel(name: &str) -> bool {
@@ -87,7 +80,7 @@ pub struct ConversionWords(Option<Vec<String>>);
 
 impl ConversionWords {
     pub fn new(chosen: Option<&[String]>) -> Self {
-        Self(chosen.map(|values| values.iter().map(|value| super::folded(value)).collect()))
+        Self(chosen.map(|values| values.iter().map(|value| folded(value)).collect()))
     }
 
     pub fn are_chosen(&self) -> bool {
@@ -100,10 +93,10 @@ impl ConversionWords {
 
     /// For a name in the place of a channel.
     pub fn is_marker(&self, name: &str) -> bool {
-        if self.are_chosen() { self.is_chosen(name) } else { listed(MARKERS, &compact(name)) }
+        if self.are_chosen() { self.is_chosen(name) } else { listed(CONVERSION_MARKERS, &compact(name)) }
     }
 
     pub fn is_event(&self, name: &str) -> bool {
-        self.is_marker(name) || (!self.are_chosen() && listed(EVENTS, &compact(name)))
+        self.is_marker(name) || (!self.are_chosen() && listed(CONVERSION_EVENTS, &compact(name)))
     }
 }

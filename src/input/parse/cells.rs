@@ -81,14 +81,17 @@ impl Cells {
     /// An amount of money. A blank is 0.
     #[inline]
     pub fn money(&mut self, record: Record, column: Option<usize>) -> Result<f64, Reason> {
-        self.number(column.map_or(&[], |column| record.get(column)), false).ok_or(Reason::BadNumber)
+        match column.map_or(&[][..], |column| record.get(column)) {
+            b"" | b"0" => Ok(0.0),
+            cell => self.number(cell, false).ok_or(Reason::BadNumber),
+        }
     }
 
     /// A count, or a yes or no in its place. A blank is 0.
     #[inline]
     pub fn count(&mut self, cell: &[u8]) -> Option<f64> {
         match cell {
-            b"0" => Some(0.0),
+            b"" | b"0" => Some(0.0),
             [b'f' | b'F' | b't' | b'T', ..] => words::flag(cell).map(f64::from),
             _ => self.number(cell, true).or_else(|| words::flag(cell).map(f64::from)),
         }
@@ -101,7 +104,6 @@ impl Cells {
         Some(reading.by(self.decimal_mark))
     }
 
-    #[inline]
     fn number(&mut self, cell: &[u8], is_count: bool) -> Option<f64> {
         if cell::is_blank(cell) {
             self.tally.note(Note::NoNumber, u64::from(!cell.is_empty()));

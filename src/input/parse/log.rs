@@ -210,7 +210,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn id_hash(&self, record: Record) -> u64 {
         let id = record.get(self.plan.key);
-        if self.plan.zero_is_nobody && id.iter().all(|byte| b"0-".contains(byte)) {
+        if self.plan.zero_is_nobody && id.iter().all(|byte| matches!(byte, b'0' | b'-')) {
             return ANONYMOUS;
         }
         match (hash(id), self.plan.subkey) {

@@ -15,8 +15,8 @@ pub use spend::SpendRows;
 use super::ledger::{Note, Place, Reason, Tally};
 use super::plan::{Plan, RowPlan};
 use super::table::{Record, Records, Row, after_line_end};
+use crate::Result;
 use crate::report::Amount;
-use crate::{Error, Result};
 use cells::Cells;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -83,6 +83,17 @@ impl Verdict {
     fn empty(reason: Reason) -> Self {
         Self::of(reason, Amount::default())
     }
+
+    #[inline]
+    fn count(self, cells: &mut Cells) {
+        cells.tally.total.add(1, self.amount);
+        if let Some(reason) = self.fate {
+            let sum = cells.tally.of(reason).add(1, self.amount);
+            if reason != Reason::Spend {
+                sum.at(Place { part: 0, line: cells.line });
+            }
+        }
+    }
 }
 
 trait RowReader {
@@ -144,8 +155,26 @@ impl ParseJob {
             return Ok(false);
         }
         cells.line = end.lines;
+        let record = records.record();
+        if !end.after_gap && record.is_surely_data(self.plan.width, &self.header) {
+            reader.read(record, cells).map_err(|error| error.at_line(end.lines))?.count(cells);
+        } else if !self.read_odd_row(reader, records, cells, end)? {
+            return Ok(false);
+        }
+        (end.position, end.lines) = (records.position, records.lines);
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn read_odd_row(
+        &self,
+        reader: &mut impl RowReader,
+        records: &mut Records,
+        cells: &mut Cells,
+        end: &mut End,
+    ) -> Result<bool> {
         let mut mended = None;
-        if records.record().len() < self.plan.width && !is_gap(records.record()) {
+        if records.record().len() < self.plan.width && self.plan.needed > 1 && !is_gap(records.record()) {
             let Some(row) = self.mend(records, cells) else { return Ok(false) };
             mended = Some(row);
         }
@@ -156,22 +185,20 @@ impl ParseJob {
                 end.at_another_table = true;
                 return Ok(false);
             }
-            None if record.len() != self.plan.width && !self.fits(record) => Verdict::empty(Reason::WrongWidth),
-            None => reader.read(record, cells).map_err(|error: Error| error.at_line(end.lines))?,
-        };
-        cells.tally.total.add(1, verdict.amount);
-        if let Some(reason) = verdict.fate {
-            count(reason, &verdict, cells);
-            if reason == Reason::Totals {
-                reader.read_totals(record, cells);
+            // Programs often leave out empty cells at the end of a row, or add some.
+            None if record.len() < self.plan.needed || record.width() > self.plan.width => {
+                Verdict::empty(Reason::WrongWidth)
             }
+            None => reader.read(record, cells).map_err(|error| error.at_line(end.lines))?,
+        };
+        if verdict.fate == Some(Reason::Totals) {
+            reader.read_totals(record, cells);
         }
-        let after_gap = verdict.fate.is_some() && is_gap(record);
-        *end = End { position: records.position, lines: records.lines, after_gap, at_another_table: false };
+        verdict.count(cells);
+        end.after_gap = is_gap(record);
         Ok(true)
     }
 
-    #[inline]
     fn not_data(&self, record: Record) -> Option<Reason> {
         match () {
             () if record.is_empty() => Some(Reason::Empty),
@@ -181,19 +208,13 @@ impl ParseJob {
         }
     }
 
-    /// Programs often leave out empty cells at the end of a row, or add some.
-    fn fits(&self, record: Record) -> bool {
-        record.len() >= self.plan.needed
-            && (record.width() <= self.plan.width || self.header.is_empty() && self.plan.needed == 1)
-    }
-
     /// The current short record, joined with the next ones if they add up to exactly one row and cannot all be rows
     /// themselves. `None` if the chunk ends too soon to tell.
     fn mend(&self, records: &mut Records, cells: &mut Cells) -> Option<Row> {
         let first = records.record().to_row();
         let (position, lines) = (records.position, records.lines);
         let (mut row, mut shortest) = (first.clone(), first.record().len());
-        for _ in 1..if self.plan.needed > 1 { MOST_PIECES } else { 1 } {
+        for _ in 1..MOST_PIECES {
             match records.advance() {
                 Ok(true) if records.record().len() < self.plan.width && !records.record().is_comment() => {}
                 Ok(false) if !self.is_last => return None,
@@ -215,13 +236,6 @@ impl ParseJob {
 
 fn is_gap(record: Record) -> bool {
     record.is_empty() || record.is_comment()
-}
-
-fn count(reason: Reason, verdict: &Verdict, cells: &mut Cells) {
-    let sum = cells.tally.of(reason).add(1, verdict.amount);
-    if reason != Reason::Spend {
-        sum.at(Place { part: 0, line: cells.line });
-    }
 }
 
 /// Joins the filled parts of a channel's name, as in `google / cpc`.

@@ -55,6 +55,7 @@ pub struct PathRows {
     pub sums: Vec<PathSum>,
     /// The conversions that totals rows state.
     pub stated: Vec<f64>,
+    pub has_nulls_without_path: bool,
 }
 
 /// What one spelling of a step stands for.
@@ -72,6 +73,7 @@ pub struct Reader<'a> {
     steps: Vec<Step>,
     table: PathTable,
     stated: Vec<f64>,
+    has_nulls_without_path: bool,
     /// The current row's steps, each with how often it occurs.
     row: Vec<(usize, usize)>,
     path: Vec<u16>,
@@ -95,6 +97,7 @@ impl RowReader for Reader<'_> {
             () if amount.conversions == 0.0 && nulls == 0.0 && amount.value == 0.0 => Some(Reason::NotConverting),
             () => fault,
         };
+        self.has_nulls_without_path |= self.row.is_empty() && nulls > 0.0;
         if fate.is_none() {
             self.keep(amount, nulls, cells)?;
         }
@@ -107,14 +110,29 @@ impl RowReader for Reader<'_> {
 
     fn finish(self) -> Rows {
         let names = self.steps.into_iter().map(|step| step.name).collect();
-        Rows::Paths(PathRows { names, paths: self.table.paths.keys, sums: self.table.sums, stated: self.stated })
+        Rows::Paths(PathRows {
+            names,
+            paths: self.table.paths.keys,
+            sums: self.table.sums,
+            stated: self.stated,
+            has_nulls_without_path: self.has_nulls_without_path,
+        })
     }
 }
 
 impl<'a> Reader<'a> {
     pub fn new(plan: &'a PathPlan) -> Self {
         let (spellings, table) = (Dictionary::default(), PathTable::default());
-        Self { plan, spellings, steps: Vec::new(), table, stated: Vec::new(), row: Vec::new(), path: Vec::new() }
+        Self {
+            plan,
+            spellings,
+            steps: Vec::new(),
+            table,
+            stated: Vec::new(),
+            has_nulls_without_path: false,
+            row: Vec::new(),
+            path: Vec::new(),
+        }
     }
 
     fn read_steps(&mut self, record: Record, cells: &mut Cells) -> Result<(), Reason> {

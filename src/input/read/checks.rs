@@ -1,16 +1,11 @@
-//! Whether the tables make one set of journeys, and what the user should know about them.
+//! Whether the tables make one set of journeys.
 
 use crate::input::cell::words::compact;
-use crate::input::cell::{self, number};
 use crate::input::plan::{Plan, RowPlan};
-use crate::input::recognise::{self, Roles};
+use crate::input::recognise::Roles;
 use crate::report::Shape;
 use crate::settings::{InputSettings, Role};
 use crate::{Error, Result};
-
-pub fn holds_journeys(shape: Shape) -> bool {
-    matches!(shape, Shape::TouchLog | Shape::PathTable | Shape::StepColumns | Shape::CountsPerUser)
-}
 
 pub fn shapes_agree(tables: &[&Roles]) -> Result<()> {
     let has = |shapes: &[Shape]| tables.iter().any(|roles| shapes.contains(&roles.shape));
@@ -52,41 +47,4 @@ pub fn chosen_columns_exist(tables: &[&Roles], settings: &InputSettings) -> Resu
         }
         None => Ok(()),
     }
-}
-
-pub fn notices(roles: &Roles) -> Vec<String> {
-    let counted: Vec<_> = roles.all(Role::Count).into_iter().map(|column| roles.columns[column].name).collect();
-    let has_order = roles.has_any(&[Role::Time, Role::Position]);
-    let notice = match roles.shape {
-        Shape::TouchLog if !has_order => {
-            Some("The touches have no time or position, so they are taken in file order.".to_owned())
-        }
-        Shape::Conversions => {
-            Some("Conversions come from their own file, so any that the touches record are not counted.".to_owned())
-        }
-        Shape::CountsPerUser => Some(format!("These columns were read as counts of touches: {}.", counted.join(", "))),
-        _ => None,
-    };
-    let mixed = (currencies(roles).len() > 1)
-        .then(|| "The amounts are in several currencies, and were added up as they are.".to_owned());
-    roles.notices.iter().cloned().chain(notice).chain(mixed).collect()
-}
-
-/// Those that the first rows name: in a column of their own, beside the amounts, or in the amounts' header.
-pub fn currencies(roles: &Roles) -> Vec<String> {
-    let Some(amounts) = roles.column(Role::Value).or(roles.column(Role::Spend)) else { return Vec::new() };
-    let own_column = roles
-        .columns
-        .iter()
-        .find(|column| recognise::has_word(column.name, "currency währung devise moneda") && column.is_text());
-    let mut found: Vec<_> = match own_column {
-        Some(column) => column.values().map(cell::name).filter(|code| number::is_currency(code)).collect(),
-        None => amounts.values().filter_map(number::currency).collect(),
-    };
-    if found.is_empty() {
-        found.extend(
-            amounts.name.split(['(', ')', '[', ']']).nth(1).filter(|unit| number::is_currency(unit)).map(str::to_owned),
-        );
-    }
-    recognise::commonest(found.into_iter().map(|currency| (currency, 1)))
 }

@@ -1,11 +1,11 @@
 //! From the stored rows to a dataset: totals rows are checked, the log is surveyed, and the preview is completed.
 
-use super::{Chosen, checks, refuse, settle};
+use super::{Chosen, notices, refuse, settle};
 use crate::input::build::{self, Survey};
 use crate::input::dataset::{Content, Dataset};
 use crate::input::ledger::{Reason, Tally};
 use crate::input::parse::{Evidence, SpendRows};
-use crate::input::plan::{LogPlan, Outcome, Plan, RowPlan};
+use crate::input::plan::{Outcome, Plan, RowPlan};
 use crate::input::recognise::{self, Problem};
 use crate::input::store::{Log, Store};
 use crate::report::{Answer, Fate, Preview, Question, Shape};
@@ -35,7 +35,7 @@ pub(super) fn dataset(
         }
     }
     let parts: Vec<_> = chosen.parts.iter().map(|opened| opened.part.name.clone()).collect();
-    let journeys = chosen.tables.iter().position(|roles| checks::holds_journeys(roles.shape));
+    let journeys = chosen.tables.iter().position(|roles| roles.shape.holds_journeys());
     let Some(main) = journeys else {
         return Err(spend_alone(spend.map_or(0.0, |spend| spend.total())).in_file(&parts[0]));
     };
@@ -50,11 +50,11 @@ pub(super) fn dataset(
     preview.channels = build::channel_names(&content.touches_by_name());
     preview.has_source_and_medium =
         preview.channels.iter().any(|name| name.contains(" / ")) || chosen.tables[main].has(Role::Source);
-    notices.extend(content_notices(&plans[main], &preview.channels));
+    notices.extend(notices::of_plan(&plans[main], &evidence[main], &preview.channels));
     require_conversions(&mut tally, &content, &parts, preview, settings)
         .map_err(|error| error.in_file(chosen.name(main)))?;
 
-    let currency = chosen.tables.iter().find_map(|roles| checks::currencies(roles).into_iter().next());
+    let currency = chosen.tables.iter().find_map(|roles| notices::currencies(roles).into_iter().next());
     let files = chosen.file_of.iter().map(|&file| preview.files[file].summary.clone()).collect();
     let mut seen = hashbrown::HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
@@ -125,28 +125,6 @@ fn finish_log(mut log: Log, chosen: &Chosen, plans: &[Plan], preview: &mut Previ
     log
 }
 
-fn content_notices(plan: &Plan, channels: &[String]) -> Option<String> {
-    match &plan.rows {
-        RowPlan::Paths(paths) if paths.conversions.is_none() && !paths.has_markers => Some(match (paths.value, paths.total) {
-            (Some(_), _) => "No column counts conversions, so the rows that have a value were read as converting.".to_owned(),
-            (None, Some(_)) => "No column is named as the conversions, so every journey was read as converting.".to_owned(),
-            (None, None) => "No column counts conversions, so each row was read as one conversion.".to_owned(),
-        }),
-        RowPlan::Paths(_) => {
-            let name = channels.iter().find(|name| name.contains('>') && !name.contains('<'))?;
-            Some(format!("\"{name}\" was read as one channel. If it is several, set input.path_separator to \">\"."))
-        }
-        RowPlan::Log(log) => has_events_without_sessions(log).then(|| {
-            "Every event with a source was read as a touch. Add a session id to the export to get one touch per visit.".to_owned()
-        }),
-        RowPlan::Spend(_) => None,
-    }
-}
-
-fn has_events_without_sessions(log: &LogPlan) -> bool {
-    log.has_page_views && log.session.is_none()
-}
-
 fn require_conversions(
     tally: &mut Tally,
     content: &Content,
@@ -162,7 +140,8 @@ fn require_conversions(
     if let Some((entry, place)) =
         lost.filter(|_| ledger.warning.is_some()).and_then(|entry| Some((entry, entry.lines.first()?)))
     {
-        let message = format!("{}, here and in {} rows in all, and no conversions are left.", entry.reason, entry.rows);
+        let message =
+            format!("{}. That sets aside {} of the rows, and leaves no conversions.", entry.reason, entry.rows);
         return Err(Error::input(message).in_file(&place.file).at_line(place.line));
     }
     if let Content::Log(log) = content {

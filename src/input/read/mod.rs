@@ -2,6 +2,7 @@
 
 mod checks;
 mod finish;
+mod notices;
 mod open;
 mod recognised;
 mod scan;
@@ -64,7 +65,7 @@ async fn read_into(preview: &mut Preview, source: &impl Source, settings: &Input
         if let Some((problem, line)) = settle::question(roles, evidence) {
             return Err(refuse(&problem, preview).in_file(chosen.name(table)).at_line(line));
         }
-        notices.extend(checks::notices(roles).into_iter().chain(settle::overruled(evidence, settings)));
+        notices.extend(notices::of_roles(roles).into_iter().chain(settle::overruled(evidence, settings)));
     }
     recognised::add_conventions(&mut preview.recognised, &evidence);
     finish::dataset(store, &chosen, &plans, &evidence, notices, preview)
@@ -99,7 +100,7 @@ fn choose<'a>(
     notices: &mut Vec<String>,
 ) -> Result<Chosen<'a>> {
     let has_rows = |roles: &Roles| !roles.columns[0].cells.is_empty();
-    let has_journeys = all.iter().any(|roles| checks::holds_journeys(roles.shape) && has_rows(roles));
+    let has_journeys = all.iter().any(|roles| roles.shape.holds_journeys() && has_rows(roles));
     let mut chosen = Chosen { tables: Vec::new(), parts: Vec::new(), table_of: Vec::new(), file_of: Vec::new() };
     for (file, part) in opened.iter().enumerate() {
         let (roles, name) = (&all[part.table], &part.part.name);

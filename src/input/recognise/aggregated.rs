@@ -22,6 +22,7 @@ pub fn assign_paths(roles: &mut Roles) -> bool {
         () if roles.has(Role::Count) => Shape::CountsPerUser,
         () if !roles.has(Role::Step) && (roles.has(Role::Path) || assign_path(roles)) => Shape::PathTable,
         () if roles.has(Role::Step) || assign_steps(roles) => Shape::StepColumns,
+        () if assign_single_steps(roles) => Shape::PathTable,
         () => return false,
     };
     assign_amounts(roles);
@@ -66,11 +67,24 @@ pub fn list_separator(column: &Column) -> Separator {
     let plain = PLAIN_SEPARATORS.into_iter().find(|mark| arrows == 0 && joins_names(column, mark));
     match other.or(plain) {
         Some(text) => Separator::Text(text.to_owned()),
-        None if arrows > 0 && 10 * cells_with(" > ") >= 9 * arrows && cells_with("-> ") == 0 => {
-            Separator::Text(" > ".to_owned())
-        }
+        None if cells_with(" > ") > 0 && needs_spaces(column) => Separator::Text(" > ".to_owned()),
         None => Separator::Arrow,
     }
+}
+
+/// Whether a `>` without spaces is part of a name, as in `Age>30`, rather than a separator that was typed carelessly.
+fn needs_spaces(column: &Column) -> bool {
+    let mut steps = HashSet::new();
+    column.values().for_each(|path| Separator::Text(" > ".to_owned()).split(path, |step| _ = steps.insert(step)));
+    let joins_steps = |name: &[u8]| {
+        let mut has_known_piece = false;
+        Separator::Arrow
+            .split(name, |piece| has_known_piece |= piece != name && (piece.is_empty() || steps.contains(piece)));
+        has_known_piece || cell::name(name).contains(" > ")
+    };
+    let mut bare = steps.iter().filter(|step| step.contains(&b'>')).peekable();
+    // A long file that never omits the spaces was written by a program, which will not omit them later.
+    if bare.peek().is_none() { column.filled >= 1_000 } else { !bare.any(|name| joins_steps(name)) }
 }
 
 /// Whether the pieces around a mark also stand alone or in another place, as steps do and parts of one name do not.
@@ -98,10 +112,9 @@ fn assign_path(roles: &mut Roles) -> bool {
     let has_channel = roles.names(Role::Channel) || roles.names(Role::Source);
     let has_id = roles.names(Role::User) || roles.names(Role::Journey);
     let is_log = has_channel && has_id && (roles.names(Role::Time) || roles.names(Role::Position));
-    let is_address = |text: &[u8]| text.starts_with(b"/") || text.starts_with(b"http");
-    let named = |column: &Column| column.suggests(Role::Path) && column.share(is_address) < 0.5;
+
     if roles.give_by_name(Role::Path, |column| {
-        named(column) && has_steps(column) && !(is_log && names::has_word(column.name, "category"))
+        !holds_addresses(column) && has_steps(column) && !(is_log && names::has_word(column.name, "category"))
     }) {
         return true;
     }
@@ -113,7 +126,18 @@ fn assign_path(roles: &mut Roles) -> bool {
         roles.give(column, Role::Path, "Its cells hold sequences of steps.");
     }
     roles.has(Role::Path)
-        || (!has_channel && roles.give_by_name(Role::Path, |column| named(column) && !(has_id && column.is_numeric())))
+}
+
+/// A column that is named as the path, though its first rows have one step each.
+fn assign_single_steps(roles: &mut Roles) -> bool {
+    let has_channel = roles.names(Role::Channel) || roles.names(Role::Source);
+    let has_id = roles.names(Role::User) || roles.names(Role::Journey);
+    !has_channel
+        && roles.give_by_name(Role::Path, |column| !(holds_addresses(column) || (has_id && column.is_numeric())))
+}
+
+fn holds_addresses(column: &Column) -> bool {
+    column.share(|text| text.starts_with(b"/") || text.starts_with(b"http")) >= 0.5
 }
 
 fn assign_steps(roles: &mut Roles) -> bool {
@@ -208,7 +232,14 @@ fn assign_amounts(roles: &mut Roles) {
         roles.give_by_name(role, |column| is_number(column) || column.hint.is_some_and(names::Hint::is_whole_name));
     }
     if !roles.has(Role::Nulls) {
-        roles.give_by_name(Role::Total, |column| column.is_numeric());
+        // A count of the users who converted is no count of journeys.
+        let conversions = roles
+            .column(Role::Conversion)
+            .map(|column| Vec::from_iter((0..column.cells.len()).map(|row| column.amount(row))));
+        let fewer = |column: &Column| {
+            conversions.iter().flatten().enumerate().filter(|&(row, &count)| column.amount(row) < count).count()
+        };
+        roles.give_by_name(Role::Total, |column| column.is_numeric() && 20 * fewer(column) <= column.filled);
     }
     if roles.shape == Shape::PathTable || roles.columns.iter().all(|column| column.hint.is_none()) {
         guess_amounts(roles);

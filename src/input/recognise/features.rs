@@ -1,10 +1,8 @@
 //! Which of a log's other columns describe its touches.
 
-use super::{Column, Roles, names};
+use super::{Column, OUTCOME_ROLES, Roles, names};
 use crate::input::limits;
 use crate::settings::Role;
-
-const OUTCOME_ROLES: [Role; 4] = [Role::Conversion, Role::Value, Role::ConversionId, Role::ConversionTime];
 
 pub fn assign(roles: &mut Roles) {
     let mut outcomes = Vec::new();

@@ -1,12 +1,10 @@
 //! Recognises each table, and then again in the light of the others.
 
 use super::log::{self, Company};
-use super::{Roles, Table, aggregated, features, names};
+use super::{CHANNEL_ROLES, Column, Roles, Table, aggregated, features, names};
 use crate::input::cell::words::compact;
 use crate::report::Shape;
 use crate::settings::{InputSettings, Role};
-
-const CHANNEL_ROLES: [Role; 3] = [Role::Channel, Role::Source, Role::Medium];
 
 /// `shared` holds the compact names of the columns that several tables have.
 pub fn recognise<'a>(tables: &'a [Table], settings: &'a InputSettings, shared: &'a [String]) -> Vec<Roles<'a>> {
@@ -16,6 +14,14 @@ pub fn recognise<'a>(tables: &'a [Table], settings: &'a InputSettings, shared: &
         roles
     };
     let mut all: Vec<_> = tables.iter().map(|table| in_company(table, Company::None)).collect();
+    let spend: Vec<_> = tables
+        .iter()
+        .zip(&all)
+        .map(|(table, first)| guess_spend(Roles::new(table, settings, shared), first.shape))
+        .collect();
+    if all.iter().zip(&spend).any(|(roles, spend)| roles.shape.holds_journeys() && spend.is_none()) {
+        all = all.into_iter().zip(spend).map(|(roles, spend)| spend.unwrap_or(roles)).collect();
+    }
     let is_log = |roles: &Roles| roles.shape == Shape::TouchLog && !log::could_be_conversions(roles);
     if all.iter().any(is_log) {
         for (roles, table) in all.iter_mut().zip(tables).filter(|(roles, _)| log::could_be_conversions(roles)) {
@@ -70,6 +76,28 @@ fn assign_spend(roles: &mut Roles) -> bool {
         _ => roles.ask_which("Which column of the spend file names the channel?", Role::Channel, &names),
     }
     true
+}
+
+/// Beside journeys, a table of nothing but channels, amounts and perhaps dates is spend, whatever its header says.
+fn guess_spend(mut roles: Roles, alone: Shape) -> Option<Roles> {
+    let is_amount =
+        |column: &Column| column.hint.is_none() || names::has_word(column.name, "amount betrag montant importe");
+    let channels =
+        roles.free(|column| column.holds_usual_channels() || (column.suggests(Role::Channel) && column.is_text()));
+    let amounts = roles.free(|column| column.is_numeric() && column.clock.is_none() && is_amount(column));
+    let dates = roles.free(|column| column.clock.is_some());
+    let (&[channel], &[amount], true) = (&channels[..], &amounts[..], roles.columns.len() == 2 + dates.len()) else {
+        return None;
+    };
+    // Whole numbers beside channels may as well be the ids of a log.
+    if alone != Shape::Unknown && (alone != Shape::TouchLog || roles.columns[amount].is_whole_numbers()) {
+        return None;
+    }
+    roles.give(channel, Role::Channel, "It holds the names of channels.");
+    roles.guess(amount, Role::Spend, "spend", "its table has one amount for each channel");
+    dates.first().into_iter().for_each(|&date| roles.give(date, Role::Time, "It holds dates."));
+    roles.shape = Shape::Spend;
+    Some(roles)
 }
 
 /// Rows of different tables meet only if they are keyed alike.

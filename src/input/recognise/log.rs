@@ -1,7 +1,7 @@
 //! Tables with one touch or one conversion on each row.
 
 use super::names::{self, Hint};
-use super::{Column, Problem, Roles, aggregated};
+use super::{CHANNEL_ROLES, Column, OUTCOME_ROLES, Problem, Roles, aggregated};
 use crate::input::cell::time::Clock;
 use crate::input::cell::words::ConversionWords;
 use crate::input::cell::{self, number};
@@ -9,8 +9,6 @@ use crate::report::Shape;
 use crate::settings::Role;
 use hashbrown::HashSet;
 
-const CHANNEL_ROLES: [Role; 3] = [Role::Channel, Role::Source, Role::Medium];
-const OUTCOME_ROLES: [Role; 4] = [Role::Conversion, Role::Value, Role::ConversionId, Role::ConversionTime];
 const KEY_ROLES: [Role; 2] = [Role::User, Role::Journey];
 const MOST_INTERACTIONS: usize = 200;
 
@@ -143,6 +141,14 @@ fn assign_outcome(roles: &mut Roles) {
         if !roles.has(Role::ConversionTime) {
             roles.give(column, Role::ConversionTime, "It holds the dates of conversions.");
         }
+    }
+    let is_money = |column: &Column| {
+        column.is_numeric() && !column.is_whole_numbers() && column.plain_numbers().any(|number| number > 5.0)
+    };
+    if let Some(&column) = roles.free(|column| column.suggests(Role::Conversion) && is_money(column)).first()
+        && !roles.names(Role::Value)
+    {
+        roles.guess(column, Role::Value, "the value", "it holds amounts and not counts");
     }
     let _ = roles
         .give_by_name(Role::Conversion, |column| column.is_flag() || (column.is_numeric() && !is_vague(column)))

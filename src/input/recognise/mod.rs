@@ -16,8 +16,12 @@ pub use names::{has_word, is_known_name, numbered};
 pub use roles::{Problem, Roles};
 
 use super::table::Row;
+use crate::settings::Role;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
+const CHANNEL_ROLES: [Role; 3] = [Role::Channel, Role::Source, Role::Medium];
+const OUTCOME_ROLES: [Role; 4] = [Role::Conversion, Role::Value, Role::ConversionId, Role::ConversionTime];
 
 /// Parts with the same columns, which are read as one.
 pub struct Table {

@@ -93,7 +93,7 @@ const CAMPAIGNS: &str = "campaign campaignname utmcampaign campaignid kampagne c
 const DERIVED: &str = "rate ratio per avg average mean pct percent share roas roi cpa cpc cpm cpv to since until length \
     duration lifetime ltv predicted assisted currency probability score touchpoints lag days";
 const TOTAL_WORDS: &str = "conversions conversion converted purchases transactions";
-const STEP_WORDS: &str = "step touch touchpoint tp interaction schritt étape paso";
+const STEP_WORDS: &str = "step touch touchpoint path tp interaction schritt étape paso";
 const OUTCOME_STEMS: [&str; 12] = [
     "conver",
     "purchas",
@@ -167,13 +167,21 @@ fn by_part(name: &str) -> Option<Hint> {
     let words = words(name);
     let has = |list: &str| words.iter().any(|word| listed(list, word));
     let last = words.last()?.as_str();
+    let ends_with = |end: &[&str]| words.iter().rev().take(end.len()).eq(end.iter().rev());
     let is_id = listed("id key number hash", last);
     let is_time = has("timestamp time datetime date datum fecha tstamp") || last == "at";
     let role = match () {
-        () if has("path paths pfad") && !is_id && !has(DERIVED) && !has("page url landing") && !has(TOTAL_WORDS) => {
+        () if has("path paths pfad")
+            && !is_id
+            && !has(DERIVED)
+            && !has("page url landing type")
+            && !has(TOTAL_WORDS) =>
+        {
             Role::Path
         }
-        () if last == "medium" && has("source") => Role::Channel,
+        () if ends_with(&["source", "medium"]) && !ends_with(&["traffic", "source", "medium"]) => Role::Channel,
+        () if last == "source" && !has(TOTAL_WORDS) && !has("order purchase data") => Role::Source,
+        () if last == "medium" => Role::Medium,
         () if has(DERIVED) || name.contains('/') && !is_time => return None,
         () if is_id && has("journey path") => Role::Journey,
         () if is_id && has("conversion order transaction") => Role::ConversionId,
@@ -190,12 +198,13 @@ fn by_part(name: &str) -> Option<Hint> {
         () if has("channel kanal canal") && !last.starts_with(|c: char| c.is_ascii_digit()) => Role::Channel,
         () if has("spend cost spent kosten") => Role::Spend,
         () if has(TOTAL_WORDS) && !has("type name action") || (has("key") && has("events")) => Role::Conversion,
-        () if last == "source" => Role::Source,
-        () if last == "medium" => Role::Medium,
+
         () => return None,
     };
     // GA4's `traffic_source` is where the user first came from, not the visit.
-    let is_first_ever = has("first subscribing acquisition") || words[0] == "traffic";
+    let is_first_ever = has("first acquisition")
+        || (matches!(role, Role::Time | Role::Channel) && speaks_of_outcome(name))
+        || words[0] == "traffic";
     let doubt = 40 * usize::from(is_first_ever) + 10 * usize::from(!has("session"));
     Some(Hint { role, rank: BY_PART + doubt + words.len().min(9) })
 }

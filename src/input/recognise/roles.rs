@@ -107,7 +107,7 @@ impl<'a> Roles<'a> {
             let column = &self.columns[index];
             let joins = is_id && self.shared.contains(&compact(column.name));
             (
-                Reverse((column.filled > 0, joins, is_id && column.is_mostly_filled())),
+                Reverse((column.filled > 0, joins, (is_id || role == Role::Time) && column.is_mostly_filled())),
                 column.hint.map(|hint| hint.rank),
                 column.name,
             )

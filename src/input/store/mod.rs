@@ -38,6 +38,7 @@ impl Store {
             Rows::Log(rows) => self.log.absorb(rows, start)?,
             Rows::Paths(rows) => {
                 part.stated_conversions.extend(&rows.stated);
+                part.has_nulls_without_path |= rows.has_nulls_without_path;
                 self.paths.absorb(&rows)?;
             }
             Rows::Spend(rows) => part.spend.absorb(rows)?,

@@ -1,9 +1,8 @@
 //! What is kept for each part on its own, because its totals rows speak of it alone.
 
-use crate::input::cell::step::Separator;
 use crate::input::ledger::{Reason, Tally};
 use crate::input::parse::{Evidence, SpendRows};
-use crate::input::plan::{Plan, RowPlan, Steps};
+use crate::input::plan::{Plan, RowPlan};
 use crate::report::Amount;
 
 #[derive(Default)]
@@ -12,6 +11,7 @@ pub struct PartStore {
     pub evidence: Evidence,
     pub spend: SpendRows,
     pub stated_conversions: Vec<f64>,
+    pub has_nulls_without_path: bool,
     /// The line on which another table starts.
     pub next_table: Option<u64>,
 }
@@ -35,8 +35,13 @@ impl PartStore {
             RowPlan::Paths(paths) => {
                 let blank = self.tally.of(Reason::NoTouch).clone();
                 let rest = self.tally.total.conversions.get() - blank.conversions.get();
-                let is_list = matches!(paths.steps, Steps::Cell(_, Separator::List)) && paths.nulls.is_some();
-                if blank.rows == 1 && rows > 2 && rest > 0.0 && !is_list && agree(blank.conversions.get(), rest, rows) {
+                let rest_value = self.tally.total.value.get() - blank.value.get();
+                let is_sum = rest > 0.0
+                    && agree(blank.conversions.get(), rest, rows)
+                    && agree(blank.value.get(), rest_value, rows);
+                // Conversions with no touch have no nulls beside them, as a total would.
+                let has_all_sums = !paths.is_flag && (paths.nulls.is_none() || self.has_nulls_without_path);
+                if blank.rows == 1 && rows > 2 && is_sum && has_all_sums {
                     self.tally.were_totals(Reason::NoTouch);
                     notices.push(
                         "the row with no path equals the sum of the others, and was read as their total.".to_owned(),

@@ -61,7 +61,8 @@ impl Layout {
             return Err(fault);
         }
         let widest = sample.iter().map(|row| row.record().width()).max().unwrap_or(1);
-        let width = if names.is_empty() { widest } else { names.len() };
+        // A last column may have values and no name.
+        let width = header.map_or(widest, |index| widest.min(lines[index].row.record().len()).max(names.len()));
         if width > limits::COLUMNS {
             return Err(limits::too_many_columns());
         }

@@ -65,6 +65,17 @@ impl<'a> Record<'a> {
         self.filled().next().is_some_and(words::is_total) || words::is_total(self.get(width))
     }
 
+    /// A quick test that most rows of data pass, and that no empty row, comment, totals row or header does.
+    #[inline]
+    pub fn is_surely_data(self, width: usize, header: &[Vec<u8>]) -> bool {
+        let first = self.get(0);
+        let is_header = header.first().is_some_and(|name| first.eq_ignore_ascii_case(name));
+        self.len() == width
+            && first.first().is_some_and(u8::is_ascii_alphanumeric)
+            && !is_header
+            && !words::is_total(first)
+    }
+
     /// Several cells that are all words, as in a header.
     pub fn is_all_words(self) -> bool {
         let is_word =
