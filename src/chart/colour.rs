@@ -7,10 +7,11 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub u8, pub u8, pub u8);
 
-/// The first six are Okabe and Ito's, which colour-blind readers can tell apart. All show on light and on dark.
+/// The first six are Okabe and Ito's. The others stay about as far apart under simulated protanopia, deuteranopia and
+/// tritanopia. All show on light and on dark.
 const SERIES: [u32; 12] = [
-    0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x9467d8, 0xc9c04a, 0xa96b59, 0x7fd1c7, 0xb0306c,
-    0x66802b,
+    0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x983868, 0x9878f8, 0xc8d444, 0x5ce4c8, 0x785828,
+    0x98b488,
 ];
 
 impl Colour {

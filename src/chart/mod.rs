@@ -12,7 +12,7 @@ mod scene;
 pub use builders::*;
 pub use colour::{Colour, Theme};
 pub use paint::{EXPORT_FONT, OVERSAMPLING};
-pub use scene::{Area, FONT_SIZE, Hotspot, Measure, Scene, estimate_width};
+pub use scene::{Area, FONT_SIZE, Measure, Scene, estimate_width};
 
 use crate::locale::Locale;
 use crate::tables::Table;

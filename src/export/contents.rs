@@ -60,12 +60,17 @@ pub(super) fn chain(report: &Report) -> Option<&Chain> {
     report.available("markov")?.chain.as_ref()
 }
 
+/// By the first model that both segments support: a part of the data may be too small for the leading one.
+pub(super) fn segments(report: &Report, metric: Metric) -> Option<Table> {
+    let pair = report.comparison.as_ref()?;
+    let preferred = report.leading_model().into_iter().chain(["markov"]).chain(models(report));
+    preferred.map(|model| tables::segments(report, pair, model, metric)).find(|table| !table.rows.is_empty())
+}
+
 /// The answers to "what if?" and to a comparison of segments, where the user asked.
 pub(super) fn questions(report: &Report) -> Vec<Table> {
-    let model = report.leading_model().unwrap_or_default();
     let what_if = report.what_if.iter().map(|what_if| tables::what_if(report, what_if));
-    let segments = report.comparison.iter().map(|pair| tables::segments(report, pair, model, Metric::Conversions));
-    what_if.chain(segments).collect()
+    what_if.chain(segments(report, Metric::Conversions)).collect()
 }
 
 /// What the reader should know about the data, the fits and the validation.

@@ -4,7 +4,7 @@ use super::contents;
 use crate::budget::notes_in;
 use crate::chart::{self, Chart, Scored};
 use crate::locale::Locale;
-use crate::report::{Metric, Report};
+use crate::report::{Metric, ModelResult, Report};
 use crate::tables::{self, Cell, Table, escape_markup};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -119,8 +119,7 @@ impl Page<'_> {
         self.heading = Some("Data and methods");
         self.table(&tables::ledger(&report.data.ledger));
         self.text("h3", "", "Models");
-        let describe =
-            |(_, model): (&str, &crate::report::ModelResult)| format!("{}: {}", model.title, model.description);
+        let describe = |(_, model): (&str, &ModelResult)| format!("{}: {}", model.title, model.description);
         self.list(&mut report.available_models().into_iter().map(describe).collect::<Vec<_>>().iter());
         let cautions = contents::cautions(report);
         if !cautions.is_empty() {

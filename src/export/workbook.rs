@@ -36,13 +36,12 @@ fn sheets(report: &Report) -> Vec<(String, Table)> {
     add("All credit", Some(tables::all_credit(report)));
     add("Returns", contents::budget_model(report).map(|model| tables::returns(report, model)));
     for &metric in contents::metrics(report) {
-        add(tables::efficiency_of(metric).0, Some(tables::returns_by_model(report, &models, metric)));
+        add(tables::efficiency_name(metric), Some(tables::returns_by_model(report, &models, metric)));
     }
     add("Budget plan", Some(tables::plan(report)));
     add("What if", report.what_if.as_ref().map(|what_if| tables::what_if(report, what_if)));
     for &metric in contents::metrics(report) {
-        let segments = report.comparison.as_ref().map(|pair| tables::segments(report, pair, leading, metric));
-        add(&format!("{} by segment", metric.title()), segments);
+        add(&format!("{} by segment", metric.title()), contents::segments(report, metric));
     }
     add("Top paths", Some(tables::top_paths(report)));
     add("Removal effects", Some(tables::removals(report, "markov")));

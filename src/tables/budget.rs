@@ -22,14 +22,15 @@ pub fn returns(report: &Report, model: &str) -> Table {
         ],
     );
     let money = Format::amount(Metric::Value, model.channels.iter().filter_map(|credit| credit.spend).sum());
+    let cost = cost_format(report);
     let row = |name, [spend, conversions, value]: [f64; 3], costs, returns| {
         let value = (report.data.value != 0.0).then_some(value);
         vec![
             name,
             Cell::Number(spend, money),
             Cell::Number(conversions, report.format_of(Metric::Conversions)),
-            Cell::number(Some(spend / conversions), Format::Money(2)),
-            Cell::range(costs, Format::Money(2)),
+            Cell::number(Some(spend / conversions), cost),
+            Cell::range(costs, cost),
             Cell::number(value, report.format_of(Metric::Value)),
             Cell::number(value.map(|value| value / spend), Format::Times),
             Cell::range(returns, Format::Times),
@@ -49,7 +50,8 @@ pub fn returns(report: &Report, model: &str) -> Table {
 
 /// Channels × models: the return on spend, or for `Metric::Conversions`, the cost per conversion.
 pub fn returns_by_model(report: &Report, models: &[&str], metric: Metric) -> Table {
-    let (title, format) = efficiency_of(metric);
+    let (title, format) =
+        (efficiency_name(metric), if metric == Metric::Value { Format::Times } else { cost_format(report) });
     let mut table = Table::new(&format!("{title} by model"), &[("Channel", "")]);
     let models = report.chosen(models);
     table.columns.extend(models.iter().map(|(_, model)| Column::new(&model.title, "")));
@@ -61,16 +63,22 @@ pub fn returns_by_model(report: &Report, models: &[&str], metric: Metric) -> Tab
     table
 }
 
-pub(crate) fn efficiency_of(metric: Metric) -> (&'static str, Format) {
+pub(crate) fn efficiency_name(metric: Metric) -> &'static str {
     match metric {
-        Metric::Conversions => ("Cost per conversion", Format::Money(2)),
-        Metric::Value => ("Return on spend", Format::Times),
+        Metric::Conversions => "Cost per conversion",
+        Metric::Value => "Return on spend",
     }
 }
 
+/// Where conversions are page views or the like, one can cost a fraction of a cent.
+fn cost_format(report: &Report) -> Format {
+    let spend = report.budget.as_ref().map_or(0.0, |budget| budget.spend);
+    Format::Money(if spend < 0.1 * report.data.conversions { 4 } else { 2 })
+}
+
 impl ChannelCredit {
-    /// The figure that `efficiency_of` names, and its interval. A cost has none if the credit's reaches down to 0.
-    pub(crate) fn efficiency(&self, metric: Metric) -> (Option<f64>, Option<[f64; 2]>) {
+    /// The figure that `efficiency_name` names, and its interval. A cost has none if the credit's reaches down to 0.
+    fn efficiency(&self, metric: Metric) -> (Option<f64>, Option<[f64; 2]>) {
         let costs = self.spend.zip(self.interval).map(|(spend, [low, high])| [spend / high, spend / low]);
         match metric {
             Metric::Conversions => (self.cost_per_conversion, costs.filter(|[_, high]| high.is_finite())),

@@ -5,8 +5,8 @@ use crate::chart::Colour;
 use crate::locale::Format;
 use crate::report::{Amount, ChannelCredit, Metric, ModelResult, Readings, Report, SegmentResult, WhatIf};
 
-pub const BASELINE: &str = "Baseline";
-pub const UNATTRIBUTED: &str = "Unattributed";
+pub(crate) const BASELINE: &str = "Baseline";
+const UNATTRIBUTED: &str = "Unattributed";
 pub(super) const INTERVAL_HINT: &str = "Where the figure would fall in 9 of 10 samples. It shows sampling noise only.";
 
 impl Report {
@@ -25,7 +25,7 @@ impl Report {
     }
 
     /// What a model gives to no channel.
-    pub fn uncredited(&self, model: &ModelResult) -> Vec<(&'static str, Amount)> {
+    pub(crate) fn uncredited(&self, model: &ModelResult) -> Vec<(&'static str, Amount)> {
         let unattributed = Some(self.data.unattributed).filter(|amount| *amount != Amount::default());
         let parts = [(BASELINE, model.baseline), (UNATTRIBUTED, unattributed)];
         parts.into_iter().filter_map(|(name, amount)| Some((name, amount?))).collect()
@@ -147,6 +147,7 @@ pub fn segments(report: &Report, segments: &[SegmentResult; 2], model: &str, met
         table.footer.push(row(Cell::label("Baseline and unattributed"), rest.map(|amount| amount.max(0.0))));
     }
     table.footer.push(row(Cell::label("Total"), totals));
+    table.note = first.models.get(model).map(|model| format!("Model: {}.", model.title)).unwrap_or_default();
     table.largest_first(1)
 }
 

@@ -67,7 +67,7 @@ impl Cell {
     }
 
     /// Numbers by size, and text by the alphabet whatever its case. An empty cell is the least.
-    pub fn compare(&self, other: &Self) -> Ordering {
+    fn compare(&self, other: &Self) -> Ordering {
         let by_size = self.size().partial_cmp(&other.size()).unwrap_or(Ordering::Equal);
         by_size.then_with(|| self.letters().cmp(other.letters()))
     }

@@ -1,5 +1,6 @@
 //! Charts of held-out scores.
 
+use super::sentences;
 use crate::chart::plots::{Curve, Curves, Plot};
 use crate::chart::scene::Point;
 use crate::chart::{Chart, Colour, Key};
@@ -159,5 +160,6 @@ fn steps(points: &[Point], ceiling: f64) -> Vec<Point> {
 fn finish(plot: Curves, table: Table, caption: &str, scored: &[Scored], yardstick: &str) -> Chart {
     let mut legend: Vec<Key> = scored.iter().map(|curve| Key::new(&curve.name, curve.colour)).collect();
     legend.push(Key { dashed: true, ..Key::new(yardstick, Colour::NEUTRAL) });
-    Chart { title: table.title.clone(), caption: caption.to_owned(), legend, table, plot: Plot::Curves(plot) }
+    let caption = sentences(&[caption, if plot.mark.is_some() { "The dot marks the threshold." } else { "" }]);
+    Chart { title: table.title.clone(), caption, legend, table, plot: Plot::Curves(plot) }
 }

@@ -81,7 +81,8 @@ fn draw_cell(area: Area, chance: f64, largest: f64, sketch: &mut Sketch) {
     let ink = shade(chance / largest);
     sketch.block(area.x, area.y, area.width, area.height, ink);
     let format = Format::Percent(u8::from(area.width >= 46.0));
-    if sketch.measure(&sketch.locale.format(0.88, format)) + 4.0 <= area.width {
+    let rounds_to_zero = chance < if format.decimals() == 0 { 0.005 } else { 0.0005 };
+    if !rounds_to_zero && sketch.measure(&sketch.locale.format(0.88, format)) + 4.0 <= area.width {
         let contrast = if ink.opacity > 0.68 { Ink::SURFACE } else { Ink::TEXT };
         sketch.text(&sketch.locale.format(chance, format), area.centre(), Align::Centre, contrast);
     }

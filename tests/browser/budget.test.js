@@ -1,0 +1,94 @@
+// The Budget view, on journeys whose last-touch credit is known: 3,000 conversions for Search and 2,000 for Social.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { command, download, loadFiles, run, scratchFile, useSite } from "./harness.js";
+
+const site = useSite();
+const journeys = scratchFile("paths.csv", "path,conversions,value\nSearch,3000,30000\nSocial,2000,20000\n");
+const spend = (...rows) => scratchFile("spend.csv", ["channel,cost", ...rows].join("\n"));
+const ON_LAST_TOUCH = { budget: { model: "last-touch" } };
+
+async function openBudget(t, files, settings, options) {
+  const page = await site.open(t, options);
+  await loadFiles(page, files, settings);
+  await run(page, settings);
+  await page.getByRole("tab", { name: "Budget" }).click();
+  return page;
+}
+
+async function enter(page, label, value) {
+  await page.getByLabel(label).fill(value);
+  await page.keyboard.press("Tab");
+}
+
+async function figures(page, table, channel) {
+  const row = page.getByRole("table", { name: table }).getByRole("row").filter({ hasText: channel });
+  return row.locator("td:not(:has(input))").allInnerTexts();
+}
+
+const planOf = (page, channel) => figures(page, "Spend and plan", channel);
+const advice = (page) => page.locator(".budget-advice").innerText();
+
+test("typed spend gives returns, and no move until a model is chosen", async (t) => {
+  const page = await openBudget(t, [journeys], {});
+  assert.match(await advice(page), /Add what each channel cost/);
+  await enter(page, "Spend on Search", "10000");
+  assert.ok(await page.getByLabel("Spend on Social").evaluate((field) => field.matches(":focus")));
+  await enter(page, "Spend on Social", "10000");
+  assert.match(await advice(page), /^Hold\. No model measures effect/);
+  assert.deepEqual(await planOf(page, "Search"), ["10,000", "0%", "Hold"]);
+
+  await page.getByLabel("Model for the plan").selectOption({ label: "Last touch" });
+  assert.match(await advice(page), /^Move 15% of the budget from Social to Search/);
+  assert.deepEqual(await planOf(page, "Search"), ["13,000", "+30%", "Raise"]);
+  const [cost, conversions, costPerConversion, , value, roas] = await figures(page, "Return on spend: ", "Social");
+  assert.deepEqual([cost, conversions, costPerConversion, value, roas], ["10,000", "2,000", "5.00", "20,000", "2.00×"]);
+});
+
+test("the plan follows the limit, the total and the locks", async (t) => {
+  const page = await openBudget(t, [journeys, spend("search,10000", "SOCIAL,10000")], ON_LAST_TOUCH);
+  await enter(page, "Largest change per channel", "100");
+  assert.deepEqual(await planOf(page, "Search"), ["13,846", "+38%", "Raise"]); // 9/13 of the total
+  await enter(page, "Total budget", "26000");
+  assert.deepEqual(await planOf(page, "Social"), ["8,000", "-20%", "Cut"]);
+
+  const { bytes } = await download(page, () => page.getByRole("button", { name: "Download CSV" }).first().click());
+  const [, advised, now, planned] = bytes
+    .toString()
+    .match(/^Search.*/m)[0]
+    .split(",");
+  assert.deepEqual([advised, now, Number(planned).toFixed(6)], ["Raise", "10000", "18000.000000"]);
+
+  await page.getByLabel("Lock Social").check();
+  assert.deepEqual(await planOf(page, "Search"), ["16,000", "+60%", "Raise"]);
+  assert.deepEqual(await planOf(page, "Social"), ["10,000", "0%", "Locked"]);
+  await enter(page, "Total budget", "99000");
+  await page.getByText(/out of reach.*rise by 50% at most/).waitFor();
+});
+
+test("unmatched spend is paired by hand, and the saved settings give the command line the same plan", async (t) => {
+  const files = [journeys, spend("Search Ads,10000", "Meta,10000")];
+  const page = await openBudget(t, files, ON_LAST_TOUCH);
+  await page.getByText("The spend on Meta matches no channel").waitFor();
+  assert.equal(await page.getByLabel("Search Ads").inputValue(), "Search");
+  await page.getByLabel("Meta", { exact: true }).selectOption("Social");
+  assert.deepEqual(await planOf(page, "Social"), ["7,000", "-30%", "Cut"]);
+
+  await page.locator("summary", { hasText: "Export" }).click();
+  const { name, bytes } = await download(page, () => page.getByRole("button", { name: "Settings (JSON)" }).click());
+  const { budget } = JSON.parse(command("run", ...files, "--settings", scratchFile(name, bytes), "--format", "json"));
+  assert.deepEqual(
+    budget.channels.map((plan) => Math.round(plan.new_spend)),
+    [13000, 7000],
+  );
+  assert.equal(budget.advice, await advice(page));
+});
+
+test("figures are in the browser's locale", async (t) => {
+  const page = await openBudget(t, [journeys, spend("Search,10000", "Social,10000")], ON_LAST_TOUCH, {
+    locale: "de-DE",
+  });
+  assert.deepEqual(await planOf(page, "Search"), ["13.000", "+30\u00a0%", "Raise"]);
+  assert.equal((await figures(page, "Return on spend: ", "Search"))[2], "3,33");
+});
