@@ -14,9 +14,10 @@ pub fn tidy(query: &mut Pipeline, mapping: &Mapping, settings: &Settings) {
     if mapping.interaction.is_some() {
         mark_events(query);
     }
+    let unsorted = query.last.clone();
     put_in_order(query, mapping);
     if mapping.keeps_blank_channel || mapping.session.is_some() {
-        fill_channels(query, mapping);
+        fill_channels(query, mapping, &unsorted);
     }
     rename(query, &settings.rules);
     let are_repeated = settings.input.repeated_conversions == Some(true);
@@ -28,7 +29,10 @@ pub fn tidy(query: &mut Pipeline, mapping: &Mapping, settings: &Settings) {
 fn put_in_order(query: &mut Pipeline, mapping: &Mapping) {
     let time = mapping.time.as_ref().map_or("", |_| "moment, ");
     let position = mapping.position.as_ref().map_or("", |_| "step_number NULLS LAST, ");
-    let order = format!("{time}{position}{}, channel NULLS LAST, amount", flag("conversions > 0"));
+    let session = mapping.session.as_ref().map_or("", |_| "visit_id NULLS LAST, ");
+    // By name, the same channel would win every tie. The hash draws lots, and the same ones at every run.
+    let order =
+        format!("{time}{position}{}, {session}MD5(person || channel) NULLS LAST, amount", flag("conversions > 0"));
     let place = format!("ROW_NUMBER() OVER (PARTITION BY person ORDER BY {order})");
     query.set(
         "ordered",
@@ -48,12 +52,12 @@ fn mark_events(query: &mut Pipeline) {
     );
 }
 
-fn fill_channels(query: &mut Pipeline, mapping: &Mapping) {
+/// `unsorted` is an earlier step with the same rows, which is cheaper to read again.
+fn fill_channels(query: &mut Pipeline, mapping: &Mapping, unsorted: &str) {
     let is_direct = query.dialect.is_among("LOWER(channel)", DIRECT_NAMES);
-    let direct = format!(
-        "(SELECT CASE WHEN MAX({}) = 1\n      THEN COALESCE(MIN(CASE WHEN {is_direct} THEN channel END), 'Direct') END FROM usable)",
-        flag("channel IS NULL AND conversions = 0")
-    );
+    let name = format!("COALESCE(MIN(CASE WHEN {is_direct} THEN channel END), 'Direct')");
+    let is_sourceless = flag("channel IS NULL AND conversions = 0");
+    let direct = format!("(SELECT CASE WHEN MAX({is_sourceless}) = 1\n      THEN {name} END FROM {unsorted})");
     let is_visit = flag("is_event = 0 OR conversions = 0");
     let (own, is_visit) = if mapping.session.is_some() {
         let continues = flag(&format!("visit_id = LAG(visit_id) {IN_ORDER}"));

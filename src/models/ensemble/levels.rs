@@ -8,8 +8,6 @@ pub const MISSING: &str = "(missing)";
 const RARE: &str = "(rare values)";
 /// A value that fewer people share could identify one of them, and is not named in a report.
 const FEWEST_PEOPLE: f64 = 5.0;
-/// With fewer conversions or nulls than this, a column can match the outcome by chance.
-const FEWEST_TO_JUDGE: f64 = 20.0;
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
@@ -70,26 +68,6 @@ impl<'a> Source<'a> {
             Self::Position => positions(journeys),
             Self::SecondsToLastTouch(times) => bins::levels(journeys, &seconds_to_last_touch(journeys, &times.touches)),
         }
-    }
-}
-
-impl Levels {
-    /// Whether the last touch's level all but tells the outcome, as an order id or a subscription date does.
-    pub fn give_outcome_away(&self, journeys: &Journeys) -> bool {
-        let weights = &journeys.weights;
-        let mut counts = vec![(0.0, 0.0); self.names.len()];
-        for journey in 0..journeys.len() {
-            let (conversions, nulls) = &mut counts[self.of_touch[journeys.span(journey).end - 1] as usize];
-            *conversions += weights.conversions[journey];
-            *nulls += weights.nulls[journey];
-        }
-        let (conversions, nulls) = (weights.total_conversions(), weights.total_nulls());
-        let tells = |(of_conversions, of_nulls): (f64, f64)| {
-            let marks_one_outcome = of_conversions.max(of_nulls) >= 0.9 && of_conversions.min(of_nulls) <= 0.01;
-            let others_only_convert = of_nulls >= 0.999 && of_conversions <= 0.5;
-            marks_one_outcome || others_only_convert
-        };
-        conversions.min(nulls) >= FEWEST_TO_JUDGE && counts.iter().map(|c| (c.0 / conversions, c.1 / nulls)).any(tells)
     }
 }
 

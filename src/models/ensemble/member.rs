@@ -13,7 +13,7 @@ use crate::report::{Amount, EnsembleFeature, FeatureCredit, Scores};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub const MOST_STATES: usize = 250_000;
+const MOST_STATES: usize = 250_000;
 const SHOWN_CELLS: usize = 100;
 
 pub struct Member {

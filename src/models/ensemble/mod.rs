@@ -15,7 +15,7 @@ use crate::journeys::Weights;
 use crate::math::regression::sigmoid;
 use crate::report::{self, Amount, ModelResult, Scores};
 use levels::Source;
-use member::{MOST_STATES, Member};
+use member::Member;
 use std::cell::OnceCell;
 
 /// Features times touches. Each takes four bytes.
@@ -73,12 +73,14 @@ impl Ensemble {
         let threshold = study.settings.threshold;
         let channel_only = holdout::scores(member::held_out(&self.channels, folds).points(), threshold);
         for &source in sources {
-            match candidate(study, source) {
-                Ok(mut member) => {
-                    member.weigh(folds, threshold, &channel_only);
-                    self.members.push(member);
-                }
-                Err(reason) => self.notes.push(format!("The feature {} is left out: {reason}.", source.name())),
+            let name = source.name();
+            if let Some(mut member) = Member::new(&study.journeys, name, source.levels(&study.journeys)) {
+                member.weigh(folds, threshold, &channel_only);
+                self.members.push(member);
+            } else {
+                self.notes.push(format!(
+                    "The feature {name} is left out: it makes over 250,000 pairs of a channel and a value."
+                ));
             }
         }
         let weights = self.members.iter().map(|member| member.figures.weight);
@@ -96,17 +98,6 @@ impl Ensemble {
         let members = self.members.iter().map(|member| &member.graph);
         members.chain([&self.channels]).zip(self.shares.iter().copied())
     }
-}
-
-/// The error says why the feature is not used.
-fn candidate(study: &Study, source: Source) -> Result<Member, String> {
-    let levels = source.levels(&study.journeys);
-    let unasked_column = matches!(source, Source::Column(_)) && study.settings.ensemble.features.is_none();
-    if unasked_column && levels.give_outcome_away(&study.journeys) {
-        return Err("it gives away whether a journey converted".into());
-    }
-    Member::new(&study.journeys, source.name(), levels)
-        .ok_or_else(|| format!("it makes over {MOST_STATES} pairs of a channel and a value"))
 }
 
 impl Model for Ensemble {

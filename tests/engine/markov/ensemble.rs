@@ -109,20 +109,23 @@ fn outcomes_dealt_at_random_score_as_chance() {
 
 #[test]
 fn a_column_that_gives_the_outcome_away_is_named_and_left_out() {
-    let mut journeys = market(5000, 1);
-    let converted = |journey: usize| journeys.weights.conversions[journey] as u64;
-    let is_last = |journey: usize, touch: usize| u64::from(touch + 1 == journeys.span(journey).end);
-    journeys.features = vec![
-        column(&journeys, "customer", 2, |journey, _| converted(journey)),
-        column(&journeys, "order", 5001, |journey, touch| {
-            converted(journey) * is_last(journey, touch) * (journey as u64 + 1)
-        }),
-    ];
-    let by_default = result(ENSEMBLE, &journeys, &Settings::default());
-    let used: Vec<_> = features(&by_default).iter().map(|feature| feature.name.as_str()).collect();
-    assert_eq!(used, ["interaction", "position", "seconds_to_last_touch"]);
-    assert!(by_default.notes[0].contains("customer") && by_default.notes[1].contains("order"));
-    assert!(features(&result(ENSEMBLE, &journeys, &only(&["customer"])))[0].weight > 0.99);
+    let mut log = String::from("user,step,channel,converted,status,plan,device\n");
+    for user in 0..2000 {
+        let converted = user % 10 == 0;
+        let (status, plan) = if converted { ("customer", ["gold", "silver"][user % 20 / 10]) } else { ("lead", "") };
+        let device = ["phone", "desktop", "tablet"][user % 3];
+        log += &format!(
+            "u{user},1,Video,0,{status},,{device}\nu{user},2,Search,{},{status},{plan},{device}\n",
+            u8::from(converted)
+        );
+    }
+    let (journeys, data) = read_bytes(&[("log.csv", log.as_bytes())], &Settings::default()).unwrap();
+    let result = result(ENSEMBLE, &journeys, &Settings::default());
+    assert_eq!(
+        features(&result).iter().map(|feature| feature.name.as_str()).collect::<Vec<_>>(),
+        ["device", "position"]
+    );
+    assert!(["status", "plan"].iter().all(|name| data.notices.iter().any(|notice| notice.contains(name))), "{data:?}");
 }
 
 #[test]
