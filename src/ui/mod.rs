@@ -1,22 +1,21 @@
 //! The page: Yew components over one reducer, inside the custom element.
 
-pub mod budget;
-pub mod canvas;
+mod budget;
+mod canvas;
 mod changes;
-pub mod choices;
-pub mod controller;
-pub mod download;
+mod choices;
+mod controller;
+mod download;
 pub mod element;
-pub mod engine;
-pub mod exports;
+mod engine;
+mod exports;
 mod page;
 mod shell;
-pub mod state;
+mod state;
 mod views;
-pub mod widgets;
+mod widgets;
 
-pub use page::Page;
-pub use shell::{App, AppProps};
+use shell::{App, AppProps};
 
 /// The shadow root adopts these, so the page needs no stylesheet of its own.
 pub const STYLES: &str = concat!(

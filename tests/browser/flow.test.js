@@ -198,7 +198,7 @@ test("bad files and bad settings name their fault and lose nothing", async (t) =
   assert.equal(await activeTab(page), "Data");
   await button(page, "Back to paths.csv").click();
   await goTo(page, "Journeys", "One conversion");
-  assert.match(await page.getByRole("tabpanel").innerText(), /One of 3 converting journeys/);
+  assert.match(await page.getByRole("tabpanel").innerText(), /One of 3 converting paths/);
 });
 
 test("a question, or rows set aside, come before any chart", async (t) => {

@@ -64,6 +64,12 @@ test("the sample can be explored and exported by keyboard alone", async (t) => {
   await nextTab(page, "Data");
   await use(page, field(page, "Collapse repeats"), "Space");
   assert.ok(await hasFocus(field(page, "Collapse repeats")), "new journeys leave the focus where it was");
+  await tabTo(page, field(page, "Timeout (days)"), "Shift+Tab");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("02152026");
+  await settled(page);
+  assert.equal(await field(page, "From").inputValue(), "2026-02-15");
+  assert.ok(await page.getByRole("row", { name: "Outside the date" }).isVisible());
 });
 
 test("what is being typed outlasts the results that arrive meanwhile", async (t) => {

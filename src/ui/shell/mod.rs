@@ -59,7 +59,7 @@ impl Component for App {
                 }
             }
         }
-        self.had_focus = self.has_focus();
+        self.had_focus |= self.has_focus();
         true
     }
 
@@ -73,11 +73,12 @@ impl Component for App {
         };
         let ondrop = context.link().batch_callback(|event| claim(&event).then_some(Message::Dropped(event)));
         let class = if self.drag_depth > 0 && !hide_upload { "app dragging" } else { "app" };
+        let top = [header::view, tabs::view, status::progress_bar, status::announcement, status::error];
         let tab = tabs::title(page.state.choices.view);
         html! {
             <div ref={&self.root} {class} {ondrop} ondragenter={on_drag(1)} ondragleave={on_drag(-1)}
                 ondragover={|event| { claim(&event); }}>
-                { group("top", vec![header::view(&page), tabs::view(&page), status::progress_bar(&page), status::error(&page)]) }
+                { group("top", top.map(|part| part(&page)).into()) }
                 <div class="view" role={tab.map(|_| "tabpanel")} aria-label={tab} id="view"><ActiveView {page} /></div>
             </div>
         }

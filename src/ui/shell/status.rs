@@ -28,11 +28,18 @@ pub fn progress(page: &Page) -> Option<Html> {
     let Progress { stage, fraction } = under_way(page)?;
     Some(html! {
         <div class="row progress">
-            <span role="status">{ stage_name(stage) }</span>
+            <span>{ stage_name(stage) }</span>
             <span class="muted">{ page.locale.format(fraction, Format::Percent(0)) }</span>
             { link_button("Cancel", page.act(|controller, ()| controller.cancel())) }
         </div>
     })
+}
+
+/// For screen readers, which announce changes only in a region that was there before.
+pub fn announcement(page: &Page) -> Html {
+    let done = if page.state.complete { "The results are ready." } else { "" };
+    let text = under_way(page).map_or(done, |progress| stage_name(progress.stage));
+    html! { <span class="visually-hidden" role="status">{ text }</span> }
 }
 
 pub fn progress_bar(page: &Page) -> Html {

@@ -84,7 +84,13 @@ fn beside_others(page: &Page, report: &Report, model: &str) -> Html {
     let models = with_others(model, &["markov", "logistic", "last-touch"]);
     let card = Card::new("").help("The same conversions, as other models share them out.");
     let more = button("Compare all models", page.show(View::Compare));
-    table_card(page, card, more, tables::comparison(report, &models, None, page.state.metric()))
+    let mut table = tables::comparison(report, &models, None, page.state.metric());
+    for model in models.iter().filter_map(|&name| report.models.get(name)) {
+        table
+            .note
+            .extend(model.unavailable.as_ref().map(|reason| format!(" {} is not available. {reason}", model.title)));
+    }
+    table_card(page, card, more, table)
 }
 
 /// `model` first, and no model twice.

@@ -10,13 +10,13 @@ pub struct Field<'a> {
     label: &'a str,
     help: &'a str,
     placeholder: &'a str,
-    range: Option<(f64, f64)>,
+    limits: [Option<AttrValue>; 2],
     label_class: &'static str,
 }
 
 impl<'a> Field<'a> {
     pub fn new(label: &'a str) -> Self {
-        Self { label, help: "", placeholder: "", range: None, label_class: "label" }
+        Self { label, help: "", placeholder: "", limits: [None, None], label_class: "label" }
     }
 
     pub fn help(self, help: &'a str) -> Self {
@@ -29,7 +29,7 @@ impl<'a> Field<'a> {
 
     /// The least and greatest number, as typed.
     pub fn range(self, min: f64, max: f64) -> Self {
-        Self { range: Some((min, max)), ..self }
+        Self { limits: [min, max].map(|limit| limit.is_finite().then(|| limit.to_string().into())), ..self }
     }
 
     /// Leaves the label to screen readers, for a control in a table.
@@ -62,24 +62,22 @@ impl<'a> Field<'a> {
 
     /// A day, as `2026-01-31`.
     pub fn date(self, value: Option<&str>, on_change: Callback<Option<String>>) -> Html {
-        let on_commit = move |input: HtmlInputElement| {
-            // A year that is being typed passes through 0002, 0020 and 0202.
-            if !input.value().starts_with('0') {
-                on_change.emit(Some(input.value()).filter(|day| !day.is_empty()));
-            }
-        };
-        self.input("date", value.unwrap_or_default().into(), on_commit.into())
+        let on_commit = on_change.reform(|input: HtmlInputElement| Some(input.value()).filter(|day| !day.is_empty()));
+        // A year that is being typed passes through 0002, 0020 and 0202.
+        let limits = [Some("1000-01-01".into()), Some("9999-12-31".into())];
+        Self { limits, ..self }.input("date", value.unwrap_or_default().into(), on_commit)
     }
 
     fn input(self, kind: &'static str, value: JsValue, on_commit: Callback<HtmlInputElement>) -> Html {
         let onchange = move |event: Event| {
             let input: HtmlInputElement = event.target_unchecked_into();
-            if kind == "date" || input.report_validity() {
+            // A date changes at every key, so one that is half typed is no mistake to point out.
+            let is_valid = if kind == "date" { input.check_validity() } else { input.report_validity() };
+            if is_valid {
                 on_commit.emit(input);
             }
         };
-        let limit = |limit: f64| limit.is_finite().then(|| limit.to_string());
-        let (min, max) = self.range.map_or((None, None), |(min, max)| (limit(min), limit(max)));
+        let [min, max] = self.limits.clone();
         let (label, placeholder) = (self.label.to_owned(), self.placeholder.to_owned());
         let step = (kind == "number").then_some("any");
         let input = html! { <input type={kind} aria-label={label} {placeholder} {min} {max} {step} {onchange} /> };

@@ -55,7 +55,8 @@ fn controls(explanation: &Explanation, explain: &Callback<ConversionChoice>) -> 
 }
 
 fn facts(explanation: &Explanation, locale: &Locale) -> String {
-    let mut facts = format!("One of {} converting journeys.", locale.count(explanation.count as f64));
+    let noun = if explanation.conversions == 1.0 { "journeys" } else { "paths" };
+    let mut facts = format!("One of {} converting {noun}.", locale.count(explanation.count as f64));
     if explanation.conversions != 1.0 {
         facts += &format!(" It stands for {} conversions.", locale.count(explanation.conversions));
     }
