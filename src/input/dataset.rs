@@ -21,6 +21,7 @@ pub struct Dataset {
     pub(super) spend: Option<SpendRows>,
     /// The rows whose fate was settled in reading.
     pub(super) tally: Tally,
+    pub(super) warning: Option<String>,
     pub(super) parts: Vec<String>,
     pub(super) files: Vec<FileSummary>,
     pub(super) currency: Option<String>,
@@ -95,7 +96,7 @@ impl Dataset {
             touches: (0..journeys.len()).map(touches).sum(),
             currency: self.currency.clone(),
             files: self.files.clone(),
-            ledger: tally.ledger(&self.parts),
+            ledger: tally.ledger(&self.parts, self.warning.clone()),
             notices: self.notices.iter().cloned().chain(direct).chain(look_alikes(&journeys.channels)).collect(),
             ..DataSummary::default()
         }

@@ -183,7 +183,7 @@ impl Tally {
         self.total.rows - self.sum(Fate::NotData).rows
     }
 
-    pub fn ledger(&self, parts: &[String]) -> Ledger {
+    pub fn ledger(&self, parts: &[String], warning: Option<String>) -> Ledger {
         let place = |place: &Place| report::Place { file: parts[place.part].clone(), line: place.line };
         let entry = |(sum, (fate, reason)): (&Sum, (Fate, &str))| LedgerEntry {
             fate,
@@ -200,34 +200,39 @@ impl Tally {
             rows: self.total.rows,
             conversions: self.total.conversions.get(),
             value: self.total.value.get(),
-            warning: warning(&entries),
+            warning,
             entries,
             observations: notes.map(|(what, count)| Observation { what: (*what).to_owned(), count }).collect(),
         }
     }
-}
 
-fn warning(entries: &[LedgerEntry]) -> Option<String> {
-    let is_refund = |entry: &LedgerEntry| entry.reason == REASONS[Reason::Refund as usize].1;
-    let data = || entries.iter().filter(|entry| entry.fate != Fate::NotData && !is_refund(entry));
-    let aside = || data().filter(|entry| entry.fate == Fate::SetAside);
-    let add = |(rows, conversions): (f64, f64), entry: &LedgerEntry| {
-        (rows + entry.rows as f64, conversions + if entry.fate == Fate::Merged { 0.0 } else { entry.conversions })
-    };
-    let (rows, conversions) = data().fold((0.0, 0.0), add);
-    let (lost_rows, lost_conversions) = aside().fold((0.0, 0.0), add);
-    if lost_rows <= SET_ASIDE_WARNING * rows && lost_conversions <= SET_ASIDE_WARNING * conversions {
-        return None;
+    /// The commonest reason, other than a refund, for which rows were set aside, and the first place where it holds.
+    pub fn main_fault(&self) -> Option<(&'static str, Place)> {
+        let faults = self
+            .fates
+            .iter()
+            .zip(REASONS)
+            .skip(Reason::Refund as usize + 1)
+            .filter(|(_, (fate, _))| *fate == Fate::SetAside);
+        faults.max_by_key(|(sum, _)| sum.rows).and_then(|(sum, (_, reason))| Some((reason, *sum.places.first()?)))
     }
-    let commonest = aside().max_by_key(|entry| entry.rows)?;
-    let first = commonest.lines.first()?;
-    let with = if lost_conversions > 0.0 {
-        format!(", with {:.1}% of the conversions", 100.0 * lost_conversions / conversions)
-    } else {
-        String::new()
-    };
-    Some(format!(
-        "{lost_rows} of {rows} rows were set aside{with}. {}, as on line {} of {}.",
-        commonest.reason, first.line, first.file
-    ))
+
+    /// Says so if too much of what was read has been set aside.
+    pub fn warning(&self, parts: &[String]) -> Option<String> {
+        let (refunds, aside) = (&self.fates[Reason::Refund as usize], self.sum(Fate::SetAside));
+        let (lost_rows, rows) = (aside.rows - refunds.rows, self.data_rows() - refunds.rows);
+        let [lost, conversions] =
+            [aside.conversions, self.total.conversions].map(|sum| sum.get() - refunds.conversions.get());
+        let is_too_much = lost_rows as f64 > SET_ASIDE_WARNING * rows as f64 || lost > SET_ASIDE_WARNING * conversions;
+        let (reason, Place { part, line }) = self.main_fault().filter(|_| is_too_much)?;
+        let with = if lost > 0.0 {
+            format!(", with {:.1}% of the conversions", 100.0 * lost / conversions)
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "{lost_rows} of {rows} rows were set aside{with}. {reason}, as on line {line} of {}.",
+            parts[part]
+        ))
+    }
 }

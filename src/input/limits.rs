@@ -18,6 +18,8 @@ pub const ZIP_ENTRIES: usize = 10_000;
 pub const WORKBOOK_BYTES: u64 = 1 << 30;
 /// Any sum of numbers below this stays finite and exact.
 pub const NUMBER: f64 = 1e15;
+/// Anything smaller is the noise of floating point, and is read as 0.
+pub const SMALLEST_NUMBER: f64 = 1e-12;
 
 const UNPACK_RATIO: u64 = 200;
 const UNPACK_ALLOWANCE: u64 = 64 << 20;

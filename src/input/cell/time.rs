@@ -178,6 +178,11 @@ fn named_date(text: &str) -> Option<(Reading, &str)> {
 
 /// Seconds after midnight in UTC.
 fn time_of_day(text: &str) -> Option<f64> {
+    if let &[h, hour, b':', m, minute, b':', s, second] = text.as_bytes() {
+        let [hour, minute, second] =
+            [[h, hour], [m, minute], [s, second]].map(|pair| number::whole(&pair).map(|number| number as i8));
+        return Some(seconds(EPOCH.date(), Time::new(hour?, minute?, second?, 0).ok()?));
+    }
     let has_seconds = text.split([' ', '+', '-']).next()?.matches(':').count() > 1;
     let has_half = text.as_bytes().windows(2).any(|pair| super::words::is_any(pair, &["am", "pm"]));
     let format = match (has_seconds, has_half) {

@@ -114,7 +114,8 @@ impl Cells {
         let delimiter = self.delimiter;
         let is_customary = || if cell.contains(&b',') { delimiter != b';' } else { delimiter == b',' && !is_count };
         self.evidence.decimals.see(reading, cell, self.line, is_customary);
-        Some(reading.by(self.decimal_mark)).filter(|number| number.abs() < limits::NUMBER)
+        let number = reading.by(self.decimal_mark);
+        (number.abs() < limits::NUMBER).then_some(if number.abs() < limits::SMALLEST_NUMBER { 0.0 } else { number })
     }
 
     #[inline]

@@ -209,9 +209,18 @@ fn outcome(roles: &Roles, words: &ConversionWords, has_conversions_file: bool) -
             if is_chosen { Outcome::Chosen(index) } else { Outcome::Column(index) }
         }
         None if roles.shape == Shape::Conversions && !names_conversions => Outcome::EveryRow,
-        None if names_conversions || words.are_chosen() => Outcome::Named,
+        None if names_conversions || words.are_chosen() || values_describe_events(roles) => Outcome::Named,
         None => Outcome::Filled,
     }
+}
+
+/// Whether every row has a value, or several kinds of event do, so that a value cannot be what marks a conversion.
+fn values_describe_events(roles: &Roles) -> bool {
+    let Some((events, values)) = roles.column(Role::Interaction).zip(roles.column(Role::Value)) else { return false };
+    let valued: Vec<_> =
+        (0..values.cells.len()).filter(|&row| values.amount(row) > 0.0).map(|row| events.cells[row]).collect();
+    let mut others = valued.iter().filter(|event| !recognise::is_touch_type(event));
+    others.next().is_some_and(|first| valued.len() == values.cells.len() || others.any(|event| event != first))
 }
 
 /// `like` is the clock of the touches, which a conversion's time shares unless it shows another.

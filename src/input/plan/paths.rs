@@ -84,7 +84,7 @@ impl Steps {
         if let Some(column) = roles.first(Role::Path).filter(|_| !roles.has(Role::Step)) {
             let chosen = roles.settings.path_separator.clone().filter(|text| !text.is_empty());
             let chosen = chosen.map(|text| if text == ">" { Separator::Arrow } else { Separator::Text(text) });
-            return Self::Cell(column, chosen.unwrap_or_else(|| recognise::list_separator(&roles.columns[column])));
+            return Self::Cell(column, chosen.unwrap_or_else(|| recognise::path_separator(&roles.columns[column])));
         }
         let in_order = |role| {
             let mut columns = roles.all(role);

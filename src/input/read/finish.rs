@@ -3,16 +3,41 @@
 use super::{Chosen, notices, refuse, settle};
 use crate::input::build::{self, Survey};
 use crate::input::dataset::{Content, Dataset};
-use crate::input::ledger::{Reason, Tally};
+use crate::input::ledger::Tally;
 use crate::input::parse::{Evidence, SpendRows};
 use crate::input::plan::{Outcome, Plan, RowPlan};
-use crate::input::recognise::{self, Problem};
-use crate::input::store::{Log, Store};
+use crate::input::recognise::{self, Problem, Roles};
+use crate::input::store::{Log, PartStore, Store};
 use crate::report::{Answer, Fate, Preview, Question, Shape};
 use crate::settings::{InputSettings, Role};
 use crate::{Error, Result};
 
 const MOST_ANSWERS: usize = 20;
+
+/// What the parts have beside their rows, added up.
+#[derive(Default)]
+struct Totals {
+    tally: Tally,
+    warning: Option<String>,
+    spend: Option<SpendRows>,
+}
+
+fn add_up(parts: Vec<PartStore>, chosen: &Chosen, evidence: &[Evidence]) -> Result<Totals> {
+    let (mut totals, mut tallies) = (Totals::default(), vec![Tally::default(); chosen.tables.len()]);
+    for (mut part, &table) in parts.into_iter().zip(&chosen.table_of) {
+        totals.tally.absorb(&part.tally);
+        tallies[table].absorb(&part.tally);
+        let roles = chosen.tables[table];
+        if roles.shape == Shape::Spend {
+            part.spend.period =
+                part.spend.period.filter(|_| !settle::dates_are_in_doubt(&evidence[table], roles.settings));
+            totals.spend.get_or_insert_default().absorb(part.spend)?;
+        }
+    }
+    // Each table is judged alone, so that a long sound one cannot hide the faults of another.
+    totals.warning = tallies.iter().find_map(|tally| tally.warning(&chosen.part_names()));
+    Ok(totals)
+}
 
 pub(super) fn dataset(
     mut store: Store,
@@ -22,19 +47,13 @@ pub(super) fn dataset(
     mut notices: Vec<String>,
     preview: &mut Preview,
 ) -> Result<Dataset> {
-    let settings = chosen.tables[0].settings;
-    let (mut tally, mut spend) = (Tally::default(), None::<SpendRows>);
-    for (index, mut part) in store.parts.drain(..).enumerate() {
-        let (table, name) = (chosen.table_of[index], &chosen.parts[index].part.name);
-        notices.extend(part.check_totals(&plans[table]).into_iter().map(|notice| format!("{name}: {notice}")));
+    let parts = chosen.part_names();
+    for (index, part) in store.parts.iter_mut().enumerate() {
+        let found = part.check_totals(&plans[chosen.table_of[index]]);
+        notices.extend(found.into_iter().map(|notice| format!("{}: {notice}", parts[index])));
         preview.files[chosen.file_of[index]].summary.rows = part.tally.data_rows();
-        tally.absorb(&part.tally);
-        if chosen.tables[table].shape == Shape::Spend {
-            part.spend.period = part.spend.period.filter(|_| !settle::dates_are_in_doubt(&evidence[table], settings));
-            spend.get_or_insert_default().absorb(part.spend)?;
-        }
     }
-    let parts: Vec<_> = chosen.parts.iter().map(|opened| opened.part.name.clone()).collect();
+    let Totals { tally, warning, mut spend } = add_up(store.parts, chosen, evidence)?;
     let journeys = chosen.tables.iter().position(|roles| roles.shape.holds_journeys());
     let Some(main) = journeys else {
         return Err(spend_alone(spend.map_or(0.0, |spend| spend.total())).in_file(&parts[0]));
@@ -51,14 +70,20 @@ pub(super) fn dataset(
     preview.has_source_and_medium =
         preview.channels.iter().any(|name| name.contains(" / ")) || chosen.tables[main].has(Role::Source);
     notices.extend(notices::of_plan(&plans[main], &evidence[main], &preview.channels));
-    require_conversions(&mut tally, &content, &parts, preview, settings)
-        .map_err(|error| error.in_file(chosen.name(main)))?;
+    if tally.total.conversions <= tally.sum(Fate::SetAside).conversions {
+        return Err(match tally.main_fault().filter(|_| warning.is_some()) {
+            Some((reason, place)) => Error::input(format!("{reason}, and without such rows there are no conversions."))
+                .in_file(&parts[place.part])
+                .at_line(place.line),
+            None => no_conversions(&content, chosen.tables[main].settings, preview).in_file(chosen.name(main)),
+        });
+    }
 
     let currency = chosen.tables.iter().find_map(|roles| notices::currencies(roles).into_iter().next());
     let files = chosen.file_of.iter().map(|&file| preview.files[file].summary.clone()).collect();
     let mut seen = hashbrown::HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
-    Ok(Dataset { content, spend, tally, parts, files, currency, notices })
+    Ok(Dataset { content, spend, tally, warning, parts, files, currency, notices })
 }
 
 fn spend_alone(total: f64) -> Error {
@@ -84,30 +109,7 @@ fn finish_log(mut log: Log, chosen: &Chosen, plans: &[Plan], preview: &mut Previ
                 .to_owned(),
         );
     }
-    for (index, feature) in log.features.iter_mut().enumerate() {
-        let is_chosen = chosen.tables.iter().any(|roles| {
-            roles
-                .all(Role::Feature)
-                .iter()
-                .any(|&column| roles.was_chosen(column) && roles.columns[column].name == feature.name)
-        });
-        let reason = match () {
-            () if !feature.is_used => "It has too many different values",
-            () if survey.gives_outcome_away(index) && !is_chosen => "It gives the outcome away",
-            () => continue,
-        };
-        feature.is_used = false;
-        notices.push(format!("The column \"{}\" is not used as a feature. {reason}.", feature.name));
-        preview.recognised.columns.entry(feature.name.clone()).and_modify(|role| *role = Role::Ignore);
-        for column in preview
-            .files
-            .iter_mut()
-            .flat_map(|file| &mut file.summary.columns)
-            .filter(|column| column.name == feature.name && column.role == Role::Feature)
-        {
-            (column.role, column.reason) = (Role::Ignore, format!("{reason}."));
-        }
-    }
+    drop_unsound_features(&mut log, &survey, chosen, preview, notices);
     let is_named = |plan: &Plan| matches!(&plan.rows, RowPlan::Log(log) if log.outcome == Outcome::Named);
     let is_other = |plan: &Plan| matches!(&plan.rows, RowPlan::Log(log) if !matches!(log.outcome, Outcome::Named | Outcome::Never));
     let names = log.conversion_names();
@@ -125,40 +127,56 @@ fn finish_log(mut log: Log, chosen: &Chosen, plans: &[Plan], preview: &mut Previ
     log
 }
 
-fn require_conversions(
-    tally: &mut Tally,
-    content: &Content,
-    parts: &[String],
+fn drop_unsound_features(
+    log: &mut Log,
+    survey: &Survey,
+    chosen: &Chosen,
     preview: &mut Preview,
-    settings: &InputSettings,
-) -> Result<()> {
-    if tally.total.conversions > tally.sum(Fate::SetAside).conversions {
-        return Ok(());
-    }
-    let ledger = tally.ledger(parts);
-    let lost = ledger.entries.iter().filter(|entry| entry.fate == Fate::SetAside).max_by_key(|entry| entry.rows);
-    if let Some((entry, place)) =
-        lost.filter(|_| ledger.warning.is_some()).and_then(|entry| Some((entry, entry.lines.first()?)))
-    {
-        let message =
-            format!("{}. That sets aside {} of the rows, and leaves no conversions.", entry.reason, entry.rows);
-        return Err(Error::input(message).in_file(&place.file).at_line(place.line));
-    }
-    if let Content::Log(log) = content {
-        let events = recognise::commonest(
-            log.labels.iter().filter(|label| !label.kind.is_empty()).map(|label| (label.kind.clone(), label.rows)),
-        );
-        let others: Vec<_> =
-            events.into_iter().rev().filter(|event| !recognise::is_touch_type(event.as_bytes())).collect();
-        if !others.is_empty() && log.outcome_is_open && settings.conversion_values.is_none() {
-            return Err(refuse(&which_event(&others, settings), preview));
+    notices: &mut Vec<String>,
+) {
+    for (index, feature) in log.features.iter_mut().enumerate() {
+        let chose_it = |roles: &&Roles| {
+            roles
+                .all(Role::Feature)
+                .into_iter()
+                .any(|column| roles.was_chosen(column) && roles.columns[column].name == feature.name)
+        };
+        let reason = if !feature.is_used {
+            "It has too many different values."
+        } else if survey.gives_outcome_away(index) && !chosen.tables.iter().any(chose_it) {
+            "It gives the outcome away."
+        } else {
+            continue;
+        };
+        feature.is_used = false;
+        notices.push(format!("The column \"{}\" is not used as a feature. {reason}", feature.name));
+        preview.recognised.columns.entry(feature.name.clone()).and_modify(|role| *role = Role::Ignore);
+        let columns = preview.files.iter_mut().flat_map(|file| &mut file.summary.columns);
+        for column in columns.filter(|column| column.name == feature.name && column.role == Role::Feature) {
+            (column.role, column.reason) = (Role::Ignore, reason.to_owned());
         }
     }
-    let rows = tally.data_rows() - tally.of(Reason::Spend).rows;
-    Err(Error::input(format!(
-        "There are no conversions in its {rows} rows. Give a column the role \"conversion\" (input.columns), or name \
-         the values that mean one (input.conversion_values)."
-    )))
+}
+
+fn no_conversions(content: &Content, settings: &InputSettings, preview: &mut Preview) -> Error {
+    if let Content::Log(log) = content
+        && log.outcome_is_open
+        && settings.conversion_values.is_none()
+    {
+        let events = log
+            .labels
+            .iter()
+            .filter(|label| !label.kind.is_empty() && !recognise::is_touch_type(label.kind.as_bytes()));
+        let mut events = recognise::commonest(events.map(|label| (label.kind.clone(), label.rows)));
+        events.reverse();
+        if !events.is_empty() {
+            return refuse(&which_event(&events, settings), preview);
+        }
+    }
+    Error::input(
+        "There are no conversions in it. Give a column the role \"conversion\" (input.columns), or name the values that \
+         mean one (input.conversion_values).",
+    )
 }
 
 fn which_event(events: &[String], settings: &InputSettings) -> Problem {

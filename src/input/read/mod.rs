@@ -72,6 +72,10 @@ async fn read_into(preview: &mut Preview, source: &impl Source, settings: &Input
 }
 
 impl Chosen<'_> {
+    fn part_names(&self) -> Vec<String> {
+        self.parts.iter().map(|opened| opened.part.name.clone()).collect()
+    }
+
     /// The name of a table's first part.
     fn name(&self, table: usize) -> &str {
         &self.parts[self.table_of.iter().position(|&own| own == table).unwrap_or_default()].part.name

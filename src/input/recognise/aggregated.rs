@@ -1,20 +1,16 @@
 //! Tables with a whole journey on each row: a path in one cell, a column per step, or a count per channel.
 
-use super::{Column, Problem, Roles, names};
-use crate::input::cell::step::{self, Separator};
+use super::separator::has_steps;
+use super::{CHANNEL_ROLES, Column, Problem, Roles, amounts, names};
+use crate::input::cell;
 use crate::input::cell::words::{self, ConversionWords};
-use crate::input::cell::{self, number};
 use crate::report::{Answer, Question, Shape};
 use crate::settings::{InputSettings, Role};
 use hashbrown::HashSet;
 use std::collections::BTreeMap;
 
-const ARROWS: [&str; 4] = ["→", "»", "›", ">>"];
-/// These separate steps only in a column that is known to hold paths.
-const PLAIN_SEPARATORS: [&str; 3] = ["|", ",", ";"];
 /// Numbers about a person, which are no counts of touches.
-const PERSONAL: &str =
-    "id age gender sex income tenure member loyalty total is has new returning year month day hour children";
+const PERSONAL: &str = "id age gender sex income tenure member loyalty total is has new returning page pages site website previous year month day hour children";
 
 /// Recognises a path table or step columns.
 pub fn assign_paths(roles: &mut Roles) -> bool {
@@ -25,7 +21,7 @@ pub fn assign_paths(roles: &mut Roles) -> bool {
         () if assign_single_steps(roles) => Shape::PathTable,
         () => return false,
     };
-    assign_amounts(roles);
+    amounts::assign(roles);
     if roles.shape == Shape::StepColumns && !roles.has(Role::Conversion) {
         ask_about_end_codes(roles);
     }
@@ -49,63 +45,8 @@ pub fn assign_counts(roles: &mut Roles) -> bool {
     }
     counts.into_iter().for_each(|column| roles.give(column, Role::Count, "It holds small counts, one per row."));
     roles.shape = Shape::CountsPerUser;
-    assign_amounts(roles);
+    amounts::assign(roles);
     true
-}
-
-/// How a column of paths separates its steps.
-pub fn list_separator(column: &Column) -> Separator {
-    let cells_with =
-        |text: &str| column.values().filter(|cell| memchr::memmem::find(cell, text.as_bytes()).is_some()).count();
-    let is_list =
-        |text: &[u8]| step::list_items(text).is_some_and(|items| items.starts_with(b"\"") || !items.contains(&b']'));
-    if column.share(is_list) > 0.9 {
-        return Separator::List;
-    }
-    let arrows = cells_with(">");
-    let other = ARROWS.into_iter().find(|arrow| 2 * cells_with(arrow) > arrows);
-    let plain = PLAIN_SEPARATORS.into_iter().find(|mark| arrows == 0 && joins_names(column, mark));
-    match other.or(plain) {
-        Some(text) => Separator::Text(text.to_owned()),
-        None if cells_with(" > ") > 0 && needs_spaces(column) => Separator::Text(" > ".to_owned()),
-        None => Separator::Arrow,
-    }
-}
-
-/// Whether a `>` without spaces is part of a name, as in `Age>30`, rather than a separator that was typed carelessly.
-fn needs_spaces(column: &Column) -> bool {
-    let mut steps = HashSet::new();
-    column.values().for_each(|path| Separator::Text(" > ".to_owned()).split(path, |step| _ = steps.insert(step)));
-    let joins_steps = |name: &[u8]| {
-        let mut has_known_piece = false;
-        Separator::Arrow
-            .split(name, |piece| has_known_piece |= piece != name && (piece.is_empty() || steps.contains(piece)));
-        has_known_piece || cell::name(name).contains(" > ")
-    };
-    let mut bare = steps.iter().filter(|step| step.contains(&b'>')).peekable();
-    // A long file that never omits the spaces was written by a program, which will not omit them later.
-    if bare.peek().is_none() { column.filled >= 1_000 } else { !bare.any(|name| joins_steps(name)) }
-}
-
-/// Whether the pieces around a mark also stand alone or in another place, as steps do and parts of one name do not.
-fn joins_names(column: &Column, mark: &str) -> bool {
-    let (mut first, mut later) = (HashSet::new(), HashSet::new());
-    for path in column.values() {
-        let mut steps = path.split(|byte| mark.as_bytes()[0] == *byte).map(<[u8]>::trim_ascii);
-        first.extend(steps.next());
-        later.extend(steps);
-    }
-    !later.is_empty() && (column.filled <= 3 || !first.is_disjoint(&later))
-}
-
-fn has_steps(column: &Column) -> bool {
-    match list_separator(column) {
-        Separator::Arrow => column.values().any(|text| text.contains(&b'>') && !text.contains(&b'<')),
-        Separator::Text(text) => {
-            column.suggests(Role::Path) || column.suggests(Role::Journey) || !PLAIN_SEPARATORS.contains(&text.as_str())
-        }
-        Separator::List => true,
-    }
 }
 
 fn assign_path(roles: &mut Roles) -> bool {
@@ -121,7 +62,15 @@ fn assign_path(roles: &mut Roles) -> bool {
     let could_be_spend = roles.names(Role::Spend) && !roles.names(Role::Conversion);
     let is_breadcrumb = |column: &Column| has_channel && has_id && !column.suggests(Role::Channel);
     let found = roles.free(|column| !column.is_numeric() && !is_breadcrumb(column) && has_steps(column));
-    let rank = |&column: &usize| roles.columns[column].hint.map_or(usize::MAX, |hint| hint.rank);
+    // Beside a path there may be others, of its times or its costs.
+    let rank = |&column: &usize| {
+        let column = &roles.columns[column];
+        let names_touches = |hint: &names::Hint| hint.role == Role::Path || CHANNEL_ROLES.contains(&hint.role);
+        (
+            column.share(|text| text.iter().any(u8::is_ascii_alphabetic)) < 0.5,
+            column.hint.filter(names_touches).map_or(usize::MAX, |hint| hint.rank),
+        )
+    };
     if let Some(column) = found.into_iter().min_by_key(rank).filter(|_| !is_log && !could_be_spend) {
         roles.give(column, Role::Path, "Its cells hold sequences of steps.");
     }
@@ -223,86 +172,4 @@ fn ask_about_end_codes(roles: &mut Roles) {
     let text = format!("The rows end with {}, which occurs nowhere else. What does it mean?", codes.join(" or "));
     let setting = format!("input.conversion_values to {}, or to [] if it is a channel", serde_json::json!([codes[0]]));
     roles.problem = Some(Problem::Ask(Question { text, answers }, setting));
-}
-
-fn assign_amounts(roles: &mut Roles) {
-    let is_number = |column: &Column| column.filled == 0 || !column.numbers.is_empty();
-    roles.give_by_name(Role::Conversion, |column| column.is_numeric() || column.is_flag());
-    for role in [Role::Value, Role::Nulls] {
-        roles.give_by_name(role, |column| is_number(column) || column.hint.is_some_and(names::Hint::is_whole_name));
-    }
-    if !roles.has(Role::Nulls) {
-        // A count of the users who converted is no count of journeys.
-        let conversions = roles
-            .column(Role::Conversion)
-            .map(|column| Vec::from_iter((0..column.cells.len()).map(|row| column.amount(row))));
-        let fewer = |column: &Column| {
-            conversions.iter().flatten().enumerate().filter(|&(row, &count)| column.amount(row) < count).count()
-        };
-        roles.give_by_name(Role::Total, |column| column.is_numeric() && 20 * fewer(column) <= column.filled);
-    }
-    if roles.shape == Shape::PathTable || roles.columns.iter().all(|column| column.hint.is_none()) {
-        guess_amounts(roles);
-    }
-    if roles.shape == Shape::CountsPerUser && !roles.has_any(&[Role::Conversion, Role::Value]) {
-        roles.lacks("conversion", "conversion");
-    }
-    // An empty or unreadable column of conversions must not pass for none, which would make every row convert.
-    if roles.shape == Shape::PathTable {
-        roles.give_by_name(Role::Conversion, |column| column.hint.is_some_and(names::Hint::is_whole_name));
-    }
-}
-
-/// For headers in a language that we do not know, or none.
-fn guess_amounts(roles: &mut Roles) {
-    let unnamed = |column: &Column| {
-        let is_id = names::has_word(column.name, "id index unnamed row") || counts_rows(column);
-        column.hint.is_none() && column.clock.is_none() && !names::is_derived(column.name) && !is_id
-    };
-    let has_currency = |column: &Column| column.share(|text| number::currency(text).is_some()) > 0.5;
-    let is_foreign = !roles.has_any(&[Role::Conversion, Role::Total]) && !roles.names(Role::Conversion);
-    if is_foreign {
-        let counts = roles
-            .free(|column| unnamed(column) && (column.is_whole_numbers() || column.is_flag()) && !has_currency(column));
-        let sum = |&column: &usize| roles.columns[column].plain_numbers().sum::<f64>();
-        let fewest = counts.into_iter().min_by(|a, b| sum(a).total_cmp(&sum(b)));
-        let Some(column) = fewest.or(roles.free(|column| unnamed(column) && column.is_numeric()).first().copied())
-        else {
-            return;
-        };
-        roles.guess(column, Role::Conversion, "the conversions", "it holds the smallest counts");
-    }
-    let Some(conversions) = roles.first(Role::Conversion) else { return };
-    for index in roles.free(|column| unnamed(column) && column.is_numeric()) {
-        let (column, conversions) = (&roles.columns[index], &roles.columns[conversions]);
-        let without: Vec<_> = (0..column.cells.len()).filter(|&row| conversions.amount(row) == 0.0).collect();
-        let only_with_conversions = without.iter().all(|&row| column.amount(row) == 0.0);
-        let is_money = has_currency(column)
-            || (only_with_conversions && (!without.is_empty() || (is_foreign && !column.is_whole_numbers())));
-        if is_money && !roles.has(Role::Value) {
-            roles.guess(index, Role::Value, "the value", "it holds amounts that go with conversions");
-        } else if column.is_whole_numbers() && !roles.has_any(&[Role::Nulls, Role::Total]) && !is_money {
-            if !without.is_empty() && without.iter().all(|&row| column.amount(row) > 0.0) && !conversions.is_flag() {
-                roles.guess(
-                    index,
-                    Role::Nulls,
-                    "the journeys that did not convert",
-                    "it counts where conversions are 0",
-                );
-            } else if is_foreign {
-                roles.notices.push(format!(
-                    "The column \"{}\" was not used. Give it a role if it holds value or nulls.",
-                    column.name
-                ));
-            }
-        }
-    }
-}
-
-/// The index that pandas and R write before a table.
-fn counts_rows(column: &Column) -> bool {
-    let first = column.plain_numbers().next().unwrap_or_default();
-    column.numbers.len() > 2
-        && first <= 1.0
-        && column.plain_numbers().enumerate().all(|(row, number)| number == first + row as f64)
 }

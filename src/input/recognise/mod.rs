@@ -1,19 +1,23 @@
 //! Gives each column a role, from its name and its contents together. A table's shape follows from the roles.
 
 mod aggregated;
+mod amounts;
 mod column;
 mod features;
+mod guess;
 mod link;
 mod log;
 mod names;
 mod roles;
+mod separator;
 
-pub use aggregated::{list_separator, step_ends};
+pub use aggregated::step_ends;
 pub use column::Column;
+pub use guess::is_touch_type;
 pub use link::recognise;
-pub use log::is_touch_type;
 pub use names::{has_word, is_known_name, numbered};
 pub use roles::{Problem, Roles};
+pub use separator::path_separator;
 
 use super::table::Row;
 use crate::settings::Role;
@@ -21,6 +25,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const CHANNEL_ROLES: [Role; 3] = [Role::Channel, Role::Source, Role::Medium];
+const KEY_ROLES: [Role; 2] = [Role::User, Role::Journey];
 const OUTCOME_ROLES: [Role; 4] = [Role::Conversion, Role::Value, Role::ConversionId, Role::ConversionTime];
 
 /// Parts with the same columns, which are read as one.

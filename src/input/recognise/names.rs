@@ -42,7 +42,7 @@ const NAMES: [(Role, &str); 17] = [
     (
         Role::Interaction,
         "interaction interactiontype touchtype touchpointtype eventname eventtype event action activity \
-        click clicked isclick interaktion ereignis evento événement type typ tipo",
+        click clicked isclick interaktion ereignis evento événement conversiontype conversionname conversionevent type typ tipo",
     ),
     (
         Role::Conversion,
@@ -190,12 +190,18 @@ fn by_part(name: &str) -> Option<Hint> {
         () if is_time && has("conversion converted purchase order") => Role::ConversionTime,
         () if is_time && !has("end ended first last birth signup updated zone on spent") => Role::Time,
         () if has("revenue umsatz")
-            || (has("value amount wert") && has("conversion conv order purchase event transaction")) =>
+            || (words[0] == "sales" && words.len() == 2 && listed("amount total value usd eur gbp", last))
+            || (has("value amount amt wert") && has("conversion conv order purchase event transaction")) =>
         {
             Role::Value
         }
-        () if has("non no not null") && has(TOTAL_WORDS) || has("nulls") => Role::Nulls,
-        () if has("channel kanal canal") && !last.starts_with(|c: char| c.is_ascii_digit()) => Role::Channel,
+        () if has("non no not null") && has(TOTAL_WORDS)
+            || has("null nulls")
+            || (has("lost") && has("journeys users paths")) =>
+        {
+            Role::Nulls
+        }
+        () if has("channel channels kanal canal") && !last.starts_with(|c: char| c.is_ascii_digit()) => Role::Channel,
         () if has("spend cost spent kosten") => Role::Spend,
         () if has(TOTAL_WORDS) && !has("type name action") || (has("key") && has("events")) => Role::Conversion,
 

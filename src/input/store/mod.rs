@@ -7,6 +7,7 @@ mod paths;
 
 pub use features::Feature;
 pub use log::{Log, LogStore};
+pub use part::PartStore;
 pub use paths::{Paths, touches};
 
 use super::ledger::Place;
@@ -14,7 +15,7 @@ use super::limits;
 use super::parse::{Parsed, Rows};
 use super::plan::Side;
 use crate::Result;
-use part::PartStore;
+
 use paths::PathStore;
 
 pub struct Store {

@@ -20,6 +20,8 @@ fn every_way_of_writing_a_conversion_counts_it_once() {
         "user,time,channel,conversion,value\na,1,Email,1,0\na,2,Search,1,25.5\nb,1,Email,0,0",
         "user,time,channel,order_id,value\na,1,Email,,\na,2,Search,o1,20\na,2,Search,o1,5.5\nb,1,Email,,",
         "user,date,channel,converted_at,revenue\na,2026-01-01,Email,2026-01-03,25.5\na,2026-01-02,Search,2026-01-03,25.5\nb,2026-01-01,Email,,",
+        "user,time,channel,conv_flag,conv_amt\na,1,Email,0,0\na,2,Search,1,25.5\nb,1,Email,0,0",
+        "user,time,channel,event,price\na,1,Email,view,9\na,2,Search,purchase,25.5\nb,1,Email,view,9",
         "journey_id,step,channel,converted,value\n7,2,Search,1,25.5\n7,1,Email,0,0\n8,1,Email,0,0",
     ] {
         assert_eq!(written(&read(text)), BOUGHT_AND_NOT, "{text}");
@@ -204,4 +206,18 @@ fn a_channel_that_never_changes_is_pointed_out() {
     let mut text = "user,time,source,converted\n".to_owned();
     (0..60).for_each(|row| writeln!(text, "u{},{row},s{},{}", row / 2, row / 2 % 3, u8::from(row == 1)).unwrap());
     assert!(has_notice(&read(&text).1, "ever changes"));
+}
+
+#[test]
+fn a_value_on_every_event_marks_no_conversion() {
+    let text = "user,time,channel,event_type,value\na,1,Email,click,1\na,2,Email,signup,1\nb,1,Search,click,1";
+    assert_eq!(try_read(&[text.as_bytes()], &Settings::default()).1.unwrap_err().kind, ErrorKind::Question);
+}
+
+#[test]
+fn a_long_spend_file_does_not_hide_a_faulty_log() {
+    let log = b"user,date,channel,conversion\na,2026-01-01,A,1\nb,2026-01-02,B,0\nb,soon,B,0";
+    let spend = format!("channel,cost\n{}", "A,1\n".repeat(500));
+    let (_, data) = try_read(&[log, spend.as_bytes()], &Settings::default()).1.unwrap();
+    assert!(data.ledger.warning.unwrap().starts_with("1 of 3 rows"));
 }

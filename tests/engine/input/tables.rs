@@ -133,3 +133,24 @@ fn spend_is_summed_under_the_channels_names() {
         assert_eq!((data.conversions, items.join(", ").as_str()), (2.0, "Email 1200.5, Paid Search 30"), "{spend}");
     }
 }
+
+#[test]
+fn a_mark_separates_steps_only_where_its_pieces_are_steps() {
+    for mark in [" - ", "/", " ", "|"] {
+        let text = "user,touchpoints,converted\n1,A>B,1\n2,B>A>A,0\n3,B,0\n4,A,1".replace('>', mark);
+        assert_eq!(read(&text).1.channels, ["A", "B"], "{mark}");
+    }
+    let names = read("path,conversions\ngoogle / cpc,4\nPaid Search,3\nPaid Social,2\nBrand - Exact,1");
+    assert_eq!(names.1.channels, ["google / cpc", "Paid Search", "Paid Social", "Brand - Exact"]);
+}
+
+#[test]
+fn a_path_of_times_is_not_the_path() {
+    assert_eq!(written(&read("time_till_conv,tags,converted\n2.0 > 1.0,A > B,1")), ["A > B: 1 0 0"]);
+}
+
+#[test]
+fn floating_point_noise_is_no_conversion() {
+    let read = read("path,conversions,nulls,value\nA,1,0,5\nB,3e-300,2,7");
+    assert_eq!((written(&read).join("; ").as_str(), read.1.unattributed.value), ("A: 1 0 5; B: 0 2 0", 7.0));
+}
