@@ -1,1 +1,46 @@
-fn main() {}
+//! How close every model comes to the truth in simulated markets, printed as Markdown tables.
+
+mod accuracy {
+    pub mod alarms;
+    pub mod common;
+    pub mod coverage;
+    pub mod credit;
+}
+
+use accuracy::credit::Set;
+use accuracy::{alarms, coverage, credit};
+use clap::Parser;
+use std::path::PathBuf;
+
+#[derive(Parser)]
+enum Command {
+    /// Shares, lift and baseline against the truth.
+    Credit { set: Set },
+    /// The markets of a set as arguments for the `simulate` example, one per line after its column's title.
+    List { set: Set },
+    /// How often the signal test finds something where there is nothing.
+    Signal {
+        /// Touch logs to scramble, besides the simulated ones.
+        files: Vec<PathBuf>,
+    },
+    /// How often the 90% intervals cover the value that a model tends to with ever more users.
+    Coverage {
+        #[arg(long, default_value_t = 200)]
+        runs: usize,
+        #[arg(long, default_value_t = 10_000)]
+        users: usize,
+        /// All of them, unless given.
+        #[arg(long, value_delimiter = ',')]
+        models: Option<Vec<String>>,
+    },
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    match Command::parse() {
+        Command::Credit { set } => credit::print(set),
+        Command::List { set } => credit::list(set),
+        Command::Signal { files } => alarms::print(&files)?,
+        Command::Coverage { runs, users, models } => coverage::print(runs, users, models),
+    }
+    Ok(())
+}

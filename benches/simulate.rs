@@ -46,7 +46,8 @@ struct Arguments {
 
 fn main() -> io::Result<()> {
     let Arguments { output, users, channels, seed, mechanism, stops, mean_length, details, out } = Arguments::parse();
-    let market = Market { users, channels: channels.into(), seed, mechanism, stops, mean_length, details };
+    let market =
+        Market { users, channels: channels.into(), seed, mechanism, stops, mean_length, details, ..Market::default() };
     let write = match output {
         Output::Log => Market::write_log,
         Output::Paths => Market::write_paths,

@@ -41,6 +41,17 @@ pub struct ChannelReadings {
     pub channel: String,
     pub per_touch: f64,
     pub per_journey: f64,
-    /// Whether both readings find an effect that chance cannot explain.
-    pub clear: bool,
+    pub evidence: Evidence,
+}
+
+/// What both readings agree on about a channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// More than chance can explain.
+    Effect,
+    /// None is seen, and the data rules out half the effect of a typical touch.
+    NoEffect,
+    #[default]
+    Unsettled,
 }

@@ -27,6 +27,8 @@ pub struct Market {
     pub users: usize,
     pub channels: usize,
     pub seed: u32,
+    /// Each number gives other users in the same market.
+    pub draw: u32,
     pub mechanism: Mechanism,
     /// Whether a conversion can follow any touch and ends the journey. Otherwise it is decided after the last touch.
     pub stops: bool,
@@ -54,6 +56,7 @@ impl Default for Market {
             users: 10_000,
             channels: 8,
             seed: 1,
+            draw: 0,
             mechanism: Mechanism::Saturating,
             stops: false,
             mean_length: 4.0,

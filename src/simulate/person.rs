@@ -62,7 +62,7 @@ impl Person {
 impl World {
     /// Visits the users in order of arrival.
     pub fn each_person(&self, mut visit: impl FnMut(&Person)) {
-        let salt = random::key(self.market.seed, "people", 0);
+        let salt = random::key(self.market.seed, "people", self.market.draw.into());
         let mut crowd = Crowd::new(self);
         let mut person = Person::default();
         for index in 0..self.market.users as u64 {

@@ -64,8 +64,13 @@ fn write_spend(shop: &World, out: &mut dyn Write) -> io::Result<()> {
         }
     });
     writeln!(out, "date,channel,cost")?;
-    let mut paid = spend.into_iter().filter(|&(_, cents)| cents > 0);
-    paid.try_for_each(|((day, name), cents)| writeln!(out, "{},{name},{}", date(START + day * DAY), money(cents)))
+    for day in 0..=spend.keys().last().map_or(0, |&(day, _)| day) {
+        for (name, ..) in CHANNELS.into_iter().filter(|&(.., cost)| cost > 0) {
+            let cents = spend.get(&(day, name)).copied().unwrap_or(0);
+            writeln!(out, "{},{name},${}", date(START + day * DAY), money(cents))?;
+        }
+    }
+    Ok(())
 }
 
 fn write_conversion_paths(shop: &World, out: &mut dyn Write) -> io::Result<()> {

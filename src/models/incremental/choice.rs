@@ -1,13 +1,16 @@
 //! The choices that are made once, on all the data: the reading, the use of times, and whether to show a baseline.
 
 use super::estimate::Estimate;
+use super::forecast::Forecast;
 use super::lift::Effects;
 use super::likelihood::Data;
-use super::parameters::{BASE, FADE_BY_TIME, Layout, place};
+use super::no_fit;
+use super::parameters::{BASE, FADE_BY_TIME, FADE_BY_TOUCH, FRESH, LENGTH, Layout};
 use super::patterns::{Groups, Patterns};
 use super::posterior::{Posterior, Prior};
 use super::reading::{Chances, Reading};
 use crate::journeys::Journeys;
+use crate::models::Unavailable;
 use std::sync::Arc;
 
 /// Standard errors by which a parameter must be above 0 to settle a choice.
@@ -16,6 +19,8 @@ const CLEAR: f64 = 3.0;
 const MOST_BASELINE_SHIFT: f64 = 0.15;
 /// Only the weakest channels can hold the baseline down.
 const WEAKEST_TRIED: usize = 3;
+/// Odds that fall with length faster than this power say more about how the journeys were cut than about touches.
+const STEEPEST_DECLINE: f64 = -0.5;
 
 pub struct Incremental {
     pub journeys: Arc<Journeys>,
@@ -34,103 +39,111 @@ pub struct Fitted {
 }
 
 impl Incremental {
-    pub fn choose(journeys: Arc<Journeys>) -> Option<Self> {
+    pub fn choose(journeys: Arc<Journeys>) -> Result<Self, Unavailable> {
         let groups = Groups::of(&journeys);
         let layout = Layout::new(&journeys, &groups);
         let patterns = Arc::new(Patterns::without_times(&journeys, &groups));
-        let (best, other) = both_readings(&journeys, &layout, &patterns, 2 * groups.count)?;
+        let (best, other) = readings(&journeys, &layout, &patterns).ok_or_else(no_fit)?;
+        check_level(&layout, &best)?;
         let fitted = |estimate| Fitted { patterns: patterns.clone(), estimate };
         let best = with_times(&journeys, &layout, &patterns, &best).unwrap_or_else(|| fitted(best));
         let mut model = Self { journeys, groups, layout, best, other: other.map(fitted), has_baseline: false };
         model.has_baseline = model.baseline_shift() <= MOST_BASELINE_SHIFT;
-        Some(model)
+        Ok(model)
     }
 
-    pub fn effects<'a>(&'a self, fitted: &'a Fitted, values: Vec<f64>) -> Effects<'a> {
+    /// The effects that get credit. One that is probably absent gets little or none: its mean is above 0 only because
+    /// it cannot be below.
+    pub fn effects<'a>(&'a self, fitted: &'a Fitted, posterior: &Posterior) -> Effects<'a> {
+        let mut values = posterior.values(&fitted.estimate.priors);
+        self.layout
+            .strengths()
+            .for_each(|index| values[index] *= (3.0 * posterior.present[index] - 0.6).clamp(0.0, 1.0));
+        values[FRESH] = values[FRESH].clamp(-1.0, 1.0);
         let response = fitted.estimate.response(&self.layout, values);
         Effects { journeys: &self.journeys, patterns: &fitted.patterns, chances: &fitted.estimate.chances, response }
     }
 
-    /// The values for credit. An effect that is more likely absent than present gets none: its mean is above 0 only
-    /// because it cannot be below.
-    pub fn credible_values(&self, fitted: &Fitted, posterior: &Posterior) -> Vec<f64> {
-        let mut values = posterior.values(&fitted.estimate.priors);
-        let strengths = self.layout.effects.start..self.layout.prompts.end;
-        strengths.filter(|&index| posterior.present[index] < 0.5).for_each(|index| values[index] = 0.0);
-        values[super::parameters::FRESH] = values[super::parameters::FRESH].clamp(-1.0, 1.0);
-        values
-    }
-
     /// Nobody without a touch is in the data, so the baseline is an extrapolation. This is how far it moves when one
-    /// of the weakest channels no longer bounds it, or by chance alone.
+    /// of the weakest channels no longer bounds it, when length may matter in itself, or by chance alone.
     fn baseline_shift(&self) -> f64 {
         let (estimate, weights) = (&self.best.estimate, &self.journeys.weights);
-        let baseline = |values: Vec<f64>| {
-            1.0 - self.effects(&self.best, values).lost_without(weights, |_| true).conversions
-                / weights.total_conversions()
-        };
-        let values = estimate.values();
-        let places = |group| {
-            [&self.layout.effects, &self.layout.prompts].into_iter().filter_map(move |block| place(block, group))
-        };
-        let strength = |group: usize| places(group).map(|index| values[index]).sum::<f64>();
-        let mut weakest: Vec<usize> = (0..self.layout.prompts.len().max(self.groups.count.min(32))).collect();
-        weakest.sort_by(|&a, &b| strength(a).total_cmp(&strength(b)));
-        let freed = weakest.into_iter().take(WEAKEST_TRIED).map(|group| {
+        let lost = |posterior: &Posterior| self.effects(&self.best, posterior).lost_without(weights, |_| true);
+        let unbound = |indices: Vec<usize>| {
             let mut priors = estimate.priors.clone();
-            places(group).for_each(|index| priors[index] = Prior::normal(0.0, 3.0));
-            estimate.posterior.clone().settle(&priors).values(&priors)
-        });
-        let by_chance = [-1.645, 1.645].map(|z| estimate.posterior.given(BASE, z).values(&estimate.priors));
-        let central = baseline(values.clone());
-        let shifts: Vec<f64> = freed.chain(by_chance).map(|values| (baseline(values) - central).abs()).collect();
-        shifts.into_iter().fold(0.0, f64::max)
+            indices.into_iter().for_each(|index| priors[index] = Prior::normal(0.0, 3.0));
+            estimate.posterior.clone().settle(&priors)
+        };
+        let weakest = self.layout.weakest_first(&estimate.values()).into_iter().take(WEAKEST_TRIED);
+        let freed = weakest.map(|group| self.layout.strengths_of(group).collect()).chain([vec![LENGTH]]).map(unbound);
+        let by_chance = [-1.645, 1.645].map(|z| estimate.posterior.given(BASE, z));
+        let central = lost(&estimate.posterior).conversions;
+        let shifts = freed.chain(by_chance).map(|posterior| (lost(&posterior).conversions - central).abs());
+        shifts.fold(0.0, f64::max) / weights.total_conversions()
     }
 }
 
+/// An effect that all channels share is told only by longer journeys converting more. Where they convert less, any
+/// such effect could be offset by a steeper decline, unless some channel without an effect pins it down.
+fn check_level(layout: &Layout, estimate: &Estimate) -> Result<(), Unavailable> {
+    let works = |group| layout.strengths_of(group).any(|index| estimate.posterior.present[index] > 0.9);
+    if estimate.values()[LENGTH] < STEEPEST_DECLINE && (0..layout.wears.len()).all(works) {
+        return Err(Unavailable(
+            "Longer journeys convert much less often here, as when a purchase cuts them short in ways that the file \
+             does not show. That hides how much each touch adds."
+                .into(),
+        ));
+    }
+    Ok(())
+}
+
 /// The better reading, and the other.
-fn both_readings(
-    journeys: &Journeys,
-    layout: &Layout,
-    patterns: &Patterns,
-    kinds: usize,
-) -> Option<(Estimate, Option<Estimate>)> {
+fn readings(journeys: &Journeys, layout: &Layout, patterns: &Patterns) -> Option<(Estimate, Option<Estimate>)> {
     let outcomes = &patterns.outcomes(&journeys.weights);
-    let search = |reading, open: &[bool], start| {
-        let chances = &Chances { reading, open: open.to_vec() };
-        Estimate::search(layout, Data { patterns, outcomes, chances }, start, None)
-    };
-    let all_open = vec![true; kinds];
+    let data = Data { patterns, outcomes };
+    let search = |reading, open: &[bool]| Estimate::search(layout, data, Chances { reading, open: open.to_vec() });
+    let all_open = vec![true; 2 * layout.effects.len()];
     if !journeys.ordered {
-        return Some((search(Reading::PerJourney, &all_open, None)?, None));
+        return Some((search(Reading::PerJourney, &all_open)?, None));
     }
     let both = |open: &[bool]| {
-        let per_journey = search(Reading::PerJourney, open, None)?;
-        let per_touch = search(Reading::PerTouch, open, None)?;
-        let touch_wins = per_touch.evidence > per_journey.evidence;
-        Some(if touch_wins { (per_touch, Some(per_journey)) } else { (per_journey, Some(per_touch)) })
+        let per_journey = search(Reading::PerJourney, open)?;
+        Some(match search(Reading::PerTouch, open) {
+            Some(per_touch) if beats(layout, data, &per_touch, &per_journey) => (per_touch, Some(per_journey)),
+            per_touch => (per_journey, per_touch),
+        })
     };
-    let open = Chances::open_kinds(patterns, outcomes, kinds);
+    let open = Chances::open_kinds(patterns, outcomes, all_open.len());
     let readings = both(&open)?;
     // Where no touch works later on, one that no conversion follows is simply one with no effect.
     if open == all_open || history_matters(layout, &readings.0) { Some(readings) } else { both(&all_open) }
 }
 
+/// Reading per touch can also gain by mistaking the places where journeys end for effects. It is then worse at telling
+/// who converted among the journeys that ended, which rules it out.
+fn beats(layout: &Layout, data: Data, per_touch: &Estimate, per_journey: &Estimate) -> bool {
+    let [touch, journey] = [per_touch, per_journey]
+        .map(|estimate| Forecast::new(estimate.response(layout, estimate.values()), &estimate.chances, data));
+    let lead = (per_touch.evidence + touch.endings.evidence) - (per_journey.evidence + journey.endings.evidence);
+    lead > 0.0 && journey.log_likelihood(data) - touch.log_likelihood(data) < 10.0 + 0.02 * lead
+}
+
+/// Less evidence will do for a channel that no conversion follows, since it can work in no other way.
 fn history_matters(layout: &Layout, estimate: &Estimate) -> bool {
-    use super::parameters::{FADE_BY_TOUCH, FRESH};
     let values = estimate.values();
     let lasts = (1.0 - values[FRESH]) * libm::exp(-values[FADE_BY_TOUCH]) > 0.2;
-    lasts && layout.effects.clone().any(|index| estimate.posterior.z(index) > CLEAR)
+    let works_later = |(index, open): (usize, &[bool])| {
+        let z = estimate.posterior.z(index, 0.0);
+        (lasts && z > CLEAR) || (open.contains(&false) && z > 2.0)
+    };
+    layout.effects.clone().zip(estimate.chances.open.chunks(2)).any(works_later)
 }
 
 /// The estimate with effects that fade with time, if they clearly do. Otherwise a log gives what its path table gives.
 fn with_times(journeys: &Journeys, layout: &Layout, patterns: &Patterns, untimed: &Estimate) -> Option<Fitted> {
     let patterns = patterns.with_times(journeys)?;
-    let data = Data { patterns: &patterns, outcomes: &patterns.outcomes(&journeys.weights), chances: &untimed.chances };
-    let mut start = untimed.values();
-    start[FADE_BY_TIME] = 0.0;
-    let glance = Estimate::search(layout, data, Some(start), Some(1))?;
-    let estimate = (glance.posterior.z(FADE_BY_TIME) > CLEAR)
-        .then(|| Estimate::search(layout, data, Some(glance.values()), None))??;
+    let data = Data { patterns: &patterns, outcomes: &patterns.outcomes(&journeys.weights) };
+    let fades = |posterior: &Posterior| posterior.z(FADE_BY_TIME, 0.0) > CLEAR;
+    let estimate = Estimate::search_from(layout, data, untimed.chances.clone(), Some(&untimed.posterior), fades)?;
     Some(Fitted { patterns: Arc::new(patterns), estimate })
 }

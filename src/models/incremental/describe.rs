@@ -2,10 +2,9 @@
 
 use super::choice::{Fitted, Incremental};
 use super::lift::Lifts;
-use super::parameters::place;
 use super::reading::Reading;
 use crate::journeys::Weights;
-use crate::report::{ChannelReadings, ModelResult, Readings};
+use crate::report::{ChannelReadings, Evidence, ModelResult, Readings};
 
 /// Standard errors above 0 at which an effect is clear, which allows for there being several channels.
 const CLEAR_EFFECT: f64 = 2.6;
@@ -21,14 +20,17 @@ pub fn describe(model: &Incremental, weights: &Weights, lifts: &Lifts, result: &
 }
 
 fn readings(model: &Incremental, other: &Fitted, weights: &Weights, lifts: &Lifts) -> Readings {
-    let other_lifts = model.effects(other, model.credible_values(other, &other.estimate.posterior)).lifts(weights);
+    let other_lifts = model.effects(other, &other.estimate.posterior).lifts(weights);
     let by_touch = model.best.estimate.chances.reading == Reading::PerTouch;
     let [per_touch, per_journey] = if by_touch { [lifts, &other_lifts] } else { [&other_lifts, lifts] }.map(shares);
     let row = |(index, channel): (usize, &String)| ChannelReadings {
         channel: channel.clone(),
         per_touch: per_touch[index],
         per_journey: per_journey[index],
-        clear: [&model.best, other].iter().all(|fitted| is_clear(model, fitted, index)),
+        evidence: match [&model.best, other].map(|fitted| evidence(model, fitted, index)) {
+            [one, other] if one == other => one,
+            _ => Evidence::Unsettled,
+        },
     };
     let channels: Vec<ChannelReadings> = model.journeys.channels.iter().enumerate().map(row).collect();
     let excess =
@@ -41,10 +43,20 @@ fn shares(lifts: &Lifts) -> Vec<f64> {
     lifts.channels.iter().map(|lift| if total > 0.0 { lift.conversions / total } else { 0.0 }).collect()
 }
 
-fn is_clear(model: &Incremental, fitted: &Fitted, channel: usize) -> bool {
+fn evidence(model: &Incremental, fitted: &Fitted, channel: usize) -> Evidence {
+    let (posterior, layout) = (&fitted.estimate.posterior, &model.layout);
     let group = model.groups.of_channel[channel];
-    let mut places = [&model.layout.effects, &model.layout.prompts].into_iter().filter_map(|block| place(block, group));
-    !is_pooled(model, channel) && places.any(|index| fitted.estimate.posterior.z(index) > CLEAR_EFFECT)
+    let typical = layout.strengths().map(|index| posterior.means[index]).sum::<f64>() / layout.effects.len() as f64;
+    let z = layout.strengths_of(group).map(|index| posterior.z(index, 0.0)).fold(f64::MIN, f64::max);
+    if is_pooled(model, channel) {
+        Evidence::Unsettled
+    } else if z > CLEAR_EFFECT {
+        Evidence::Effect
+    } else if z < 2.0 && posterior.z(layout.effects.start + group, typical / 2.0) < -2.0 {
+        Evidence::NoEffect
+    } else {
+        Evidence::Unsettled
+    }
 }
 
 fn is_pooled(model: &Incremental, channel: usize) -> bool {

@@ -1,10 +1,10 @@
 //! Finds the parameters for one reading, by Fisher scoring under the priors.
 
 use super::likelihood::{Curvature, Data, Likelihood};
-use super::parameters::Layout;
-use super::patterns::{Outcomes, Patterns};
+use super::parameters::{FADE_BY_TIME, Layout};
+use super::patterns::Outcomes;
 use super::posterior::{Posterior, Prior, Site};
-use super::reading::{Chances, Endings};
+use super::reading::Chances;
 use super::response::Response;
 use nalgebra::{DMatrix, DVector};
 
@@ -19,97 +19,99 @@ pub struct Estimate {
     pub priors: Vec<Prior>,
     pub posterior: Posterior,
     pub converged: bool,
-    /// The log-likelihood of outcomes and endings together, less one for each parameter that the data set.
+    /// The log-likelihood, less one for each parameter that the data set.
     pub evidence: f64,
-    total: Outcomes,
+    overall_odds: f64,
     probe: Probe,
 }
 
 /// The likelihood around one set of values.
 struct Probe {
-    values: Vec<f64>,
+    values: DVector<f64>,
     likelihood: Likelihood,
     curvature: DMatrix<f64>,
 }
 
+/// How much of each step is taken.
+struct Pace {
+    stride: f64,
+    longest: f64,
+    previous: DVector<f64>,
+}
+
 impl Estimate {
-    /// Searches from `start`, for at most `passes` over the data. `None` if the numbers break down.
-    pub fn search(layout: &Layout, data: Data, start: Option<Vec<f64>>, passes: Option<usize>) -> Option<Self> {
-        let total = data.chances.total(data.patterns, data.outcomes);
+    /// `None` if the numbers break down.
+    pub fn search(layout: &Layout, data: Data, chances: Chances) -> Option<Self> {
+        Self::search_from(layout, data, chances, None, |_| true)
+    }
+
+    /// Goes on from an earlier estimate, and gives up at once unless the first look at the data is `promising`.
+    pub fn search_from(
+        layout: &Layout,
+        data: Data,
+        chances: Chances,
+        start: Option<&Posterior>,
+        promising: impl Fn(&Posterior) -> bool,
+    ) -> Option<Self> {
+        let total = chances.total(data.patterns, data.outcomes);
+        let overall_odds = (total.conversions + 0.5) / (total.nulls + 0.5);
         let least_variance = least_variance(layout, data, total);
-        let probe_at = |values: Vec<f64>| {
+        let probe_at = |values: DVector<f64>| {
             let mut curvature = Curvature::new(layout.len(), least_variance);
-            let response = Response::new(layout, values, odds(total));
-            let likelihood = Likelihood::of(&response, data, Some(&mut curvature));
-            Probe { values: response.values, likelihood, curvature: curvature.finish() }
+            let response = Response::new(layout, values.as_slice().to_vec(), overall_odds);
+            let likelihood = Likelihood::of(&response, data, &chances, Some(&mut curvature));
+            Probe { values, likelihood, curvature: curvature.finish() }
         };
-        let per_touch = data.chances.reading == super::reading::Reading::PerTouch;
-        let mut present: Option<Vec<f64>> = None;
-        let mut probe = probe_at(start.unwrap_or_else(|| layout.start()));
-        let mut sites: Vec<Site> = layout.priors(&probe.values, None, per_touch).into_iter().map(Prior::site).collect();
-        let mut passes_left = passes.unwrap_or(MOST_PASSES) - 1;
-        let mut stride: f64 = 1.0;
-        loop {
-            let priors = layout.priors(&probe.values, present.as_deref(), per_touch);
-            let posterior = probe.posterior(&sites)?.settle(&priors);
-            sites.clone_from(&posterior.sites);
-            present = Some(posterior.present.clone());
-            let step = DVector::from_vec(posterior.values(&priors)) - DVector::from_column_slice(&probe.values);
-            let length = probe.squared_length(&step);
-            if length < TOLERANCE || passes_left == 0 {
-                let endings = Endings::fit(data.chances, data.patterns, data.outcomes);
-                let evidence = probe.likelihood.log + endings.evidence - probe.curvature.dot(&posterior.covariance);
-                let converged = length < 10.0 * TOLERANCE;
-                return Some(Self {
-                    chances: data.chances.clone(),
-                    priors,
-                    posterior,
-                    converged,
-                    evidence,
-                    total,
-                    probe,
-                });
+        let mut priors = layout.priors(chances.reading, start);
+        let mut values = start.map_or_else(|| layout.start(), |start| start.values(&priors));
+        // An estimate without times has only the prior's guess for this.
+        values[FADE_BY_TIME] = 0.0;
+        let mut probe = probe_at(values.into());
+        let sites: Vec<Site> = priors.iter().copied().map(Prior::site).collect();
+        let mut posterior = probe.posterior(&sites, &priors).filter(promising)?;
+        let mut pace = Pace { stride: 1.0, longest: 1.0, previous: DVector::zeros(layout.len()) };
+        let mut length = f64::INFINITY;
+        for _ in 1..MOST_PASSES {
+            let step = DVector::from(posterior.values(&priors)) - &probe.values;
+            pace.prepare(&step);
+            length = probe.squared_length(&step) * pace.longest * pace.longest;
+            if length < TOLERANCE {
+                break;
             }
-            stride = stride.min(1.0 / step.amax());
-            while passes_left > 0 {
-                passes_left -= 1;
-                let trial =
-                    probe_at(probe.values.iter().zip(&step).map(|(value, step)| value + stride * step).collect());
-                if trial.merit(&sites) >= probe.merit(&sites) - 0.1 {
-                    (probe, stride) = (trial, (2.0 * stride).min(1.0));
-                    break;
-                }
-                stride *= 0.4;
+            let trial = probe_at(&probe.values + step * pace.stride);
+            if trial.merit(&posterior.sites) >= probe.merit(&posterior.sites) - 0.1 {
+                (probe, pace.stride) = (trial, 2.0 * pace.stride);
+                priors = layout.priors(chances.reading, Some(&posterior));
+                posterior = probe.posterior(&posterior.sites, &priors)?;
+            } else {
+                pace.stride *= 0.4;
             }
         }
+        let evidence = probe.likelihood.log - probe.curvature.dot(&posterior.covariance);
+        Some(Self { chances, priors, posterior, converged: length < 10.0 * TOLERANCE, evidence, overall_odds, probe })
     }
 
     pub fn values(&self) -> Vec<f64> {
         self.posterior.values(&self.priors)
     }
 
-    /// The posterior for a fold or a resample. These are so like the full data that one step from its optimum will do.
-    pub fn reweighted(
-        &self,
-        layout: &Layout,
-        patterns: &Patterns,
-        outcomes: &[Outcomes],
-        share: f64,
-    ) -> Option<Posterior> {
-        let Probe { values, curvature, .. } = &self.probe;
-        let data = Data { patterns, outcomes, chances: &self.chances };
-        let slope = Likelihood::of(&self.response(layout, values.clone()), data, None).slope;
-        Some(Posterior::new(values, &slope, &(curvature * share), &self.posterior.sites)?.settle(&self.priors))
+    /// The posterior for a fold or a resample with this `share` of the conversions. These are so like the full data
+    /// that one step from its optimum will do.
+    pub fn reweighted(&self, layout: &Layout, data: Data, share: f64) -> Option<Posterior> {
+        let values = self.probe.values.clone();
+        let likelihood = Likelihood::of(&self.response(layout, values.as_slice().to_vec()), data, &self.chances, None);
+        Probe { values, likelihood, curvature: &self.probe.curvature * share }
+            .posterior(&self.posterior.sites, &self.priors)
     }
 
     pub fn response<'a>(&self, layout: &'a Layout, values: Vec<f64>) -> Response<'a> {
-        Response::new(layout, values, odds(self.total))
+        Response::new(layout, values, self.overall_odds)
     }
 }
 
 impl Probe {
-    fn posterior(&self, sites: &[Site]) -> Option<Posterior> {
-        Posterior::new(&self.values, &self.likelihood.slope, &self.curvature, sites)
+    fn posterior(&self, sites: &[Site], priors: &[Prior]) -> Option<Posterior> {
+        Some(Posterior::new(&self.values, &self.likelihood.slope, &self.curvature, sites)?.settle(priors))
     }
 
     fn merit(&self, sites: &[Site]) -> f64 {
@@ -121,8 +123,17 @@ impl Probe {
     }
 }
 
-fn odds(total: Outcomes) -> f64 {
-    (total.conversions + 0.5) / (total.nulls + 0.5)
+impl Pace {
+    /// No parameter moves by more than 1 at a time. A search that turns back is circling between two guesses at which
+    /// parameters are 0, and is reined in for good.
+    fn prepare(&mut self, step: &DVector<f64>) {
+        let (now, before) = (step.norm(), self.previous.norm());
+        if step.dot(&self.previous) < -0.5 * now * before && now > 0.5 * before {
+            self.longest *= 0.6;
+        }
+        self.previous.copy_from(step);
+        self.stride = self.stride.min(self.longest).min(1.0 / step.amax());
+    }
 }
 
 /// Sets the size of the curvature's sample: enough chances for each group, and no more than the conversions warrant.

@@ -12,7 +12,6 @@ use nalgebra::{DMatrix, DVector};
 pub struct Data<'a> {
     pub patterns: &'a Patterns,
     pub outcomes: &'a [Outcomes],
-    pub chances: &'a Chances,
 }
 
 pub struct Likelihood {
@@ -30,7 +29,7 @@ pub struct Curvature {
 }
 
 impl Likelihood {
-    pub fn of(response: &Response, data: Data, mut curvature: Option<&mut Curvature>) -> Self {
+    pub fn of(response: &Response, data: Data, chances: &Chances, mut curvature: Option<&mut Curvature>) -> Self {
         let mut result = Self { log: 0.0, slope: DVector::zeros(response.layout.len()) };
         let slope = result.slope.as_mut_slice();
         let mut by_cell = vec![[0.0; 2]; response.cells.len()];
@@ -42,7 +41,7 @@ impl Likelihood {
             by_stock.resize(moments.len(), 0.0);
             // Every chance in a pattern was met equally often, so one logarithm serves them all.
             let mut against = 1.0;
-            data.chances.each(pattern, outcomes, |touch, chance| {
+            chances.each(pattern, outcomes, |touch, chance| {
                 let point = response.curve(touch, response.stock(pattern, &moments, touch));
                 let odds = response.scale(pattern, touch) * point.factor;
                 let expected = chance.total() * probability(odds);

@@ -1,12 +1,13 @@
 //! Credit by what would be lost without each channel. `docs/methods.md` has the mathematics.
 //!
 //! `patterns` → `response` (odds from `parameters`) → `likelihood` (at the chances of a `reading`) → `posterior` →
-//! `estimate` → `choice` → `lift` → `balance`.
+//! `estimate` → `choice` → `lift` → `balance`, and `forecast` for validation.
 
 mod balance;
 mod choice;
 mod describe;
 mod estimate;
+mod forecast;
 mod lift;
 mod likelihood;
 mod parameters;
@@ -20,9 +21,10 @@ use crate::journeys::Weights;
 use crate::report::{Amount, ModelResult};
 use balance::Balance;
 use choice::Incremental;
+use forecast::Forecast;
 use lift::{Conversion, Effects, Lifts};
+use likelihood::Data;
 use patterns::Outcomes;
-use reading::{Endings, Reading};
 use std::cell::OnceCell;
 
 pub const INCREMENTAL: Entry = Entry {
@@ -41,7 +43,7 @@ fn prepare(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
             "The channels do not predict who converts any better than the number of touches does, so there is no \
              effect to measure. More conversions may show one.",
         ),
-        Some(_) => Ok(Box::new(Incremental::choose(study.journeys.clone()).ok_or_else(no_fit)?)),
+        Some(_) => Ok(Box::new(Incremental::choose(study.journeys.clone())?)),
     }
 }
 
@@ -56,7 +58,7 @@ struct IncrementalFit<'a> {
     effects: Effects<'a>,
     lifts: OnceCell<Lifts>,
     balance: OnceCell<Balance>,
-    endings: OnceCell<Endings>,
+    forecast: OnceCell<Forecast<'a>>,
 }
 
 impl Model for Incremental {
@@ -64,10 +66,11 @@ impl Model for Incremental {
         let best = &self.best;
         let outcomes = best.patterns.outcomes(weights);
         let share = weights.total_conversions() / self.journeys.weights.total_conversions();
-        let posterior = best.estimate.reweighted(&self.layout, &best.patterns, &outcomes, share).ok_or_else(no_fit)?;
-        let effects = self.effects(best, self.credible_values(best, &posterior));
-        let (lifts, balance, endings) = Default::default();
-        Ok(Box::new(IncrementalFit { model: self, weights, outcomes, effects, lifts, balance, endings }))
+        let posterior =
+            best.estimate.reweighted(&self.layout, Data { patterns: &best.patterns, outcomes: &outcomes }, share);
+        let effects = self.effects(best, &posterior.ok_or_else(no_fit)?);
+        let (lifts, balance, forecast) = Default::default();
+        Ok(Box::new(IncrementalFit { model: self, weights, outcomes, effects, lifts, balance, forecast }))
     }
 }
 
@@ -102,22 +105,10 @@ impl Fit for IncrementalFit<'_> {
         Ok(Credit { channels: lifts.iter().map(scaled).collect(), baseline: None })
     }
 
-    /// Per touch, this is the chance of a conversion given that the journey ends here one way or the other.
     fn predict(&self, journey: usize) -> Option<f64> {
         let Effects { patterns, chances, ref response, .. } = self.effects;
-        let pattern = patterns.of_journey(journey);
-        let last = pattern.cells.len() - 1;
-        let mut moments = Vec::with_capacity(last + 1);
-        response.walk(pattern, &mut moments);
-        let mut odds =
-            response.scale(pattern, last) * response.curve(last, response.stock(pattern, &moments, last)).factor;
-        if chances.reading == Reading::PerTouch {
-            odds /= self.endings.get_or_init(|| Endings::fit(chances, patterns, &self.outcomes)).rate(pattern);
-        }
-        if !chances.open[pattern.cells[last].kind()] {
-            odds *= reading::CLOSED_BELOW;
-        }
-        Some(response::probability(odds))
+        let forecast = || Forecast::new(response.clone(), chances, Data { patterns, outcomes: &self.outcomes });
+        Some(self.forecast.get_or_init(forecast).probability(patterns.of_journey(journey)))
     }
 
     /// Without a baseline, a conversion that no channel helped would have nowhere to go.

@@ -1,34 +1,39 @@
 //! The model's parameters, and what is believed about each before the data is seen.
 
 use super::patterns::{Groups, PLACES, place_of, touch_at};
-use super::posterior::Prior;
+use super::posterior::{Posterior, Prior};
+use super::reading::Reading;
 use crate::journeys::Journeys;
+use libm::log;
 use std::ops::Range;
 
-/// The level of the response with no touch.
-pub const BASE: usize = 0;
 /// How effects combine: 0 multiplies the odds, 1 adds to them, and above 1 they crowd each other out.
-pub const BEND: usize = 1;
+pub const BEND: usize = 0;
 /// How low a ceiling the odds have.
-pub const CEILING: usize = 2;
+pub const CEILING: usize = 1;
 /// From -1, where a touch only works later, to 1, where it only works at once.
-pub const FRESH: usize = 3;
+pub const FRESH: usize = 2;
 /// How fast an effect fades with each later touch, and with time.
-pub const FADE_BY_TOUCH: usize = 4;
-pub const FADE_BY_TIME: usize = 5;
+pub const FADE_BY_TOUCH: usize = 3;
+pub const FADE_BY_TIME: usize = 4;
 /// A channel's nth touch counts n to the power of minus this.
-pub const WEAR: usize = 6;
-/// The log of how much more the other types count than the commonest.
+pub const WEAR: usize = 5;
+/// The log of how much more a journey's first touch counts, and the other types than the commonest.
+pub const OPENING: usize = 6;
 pub const TYPE: usize = 7;
-/// How the odds vary with the length so far, and for returning users. No channel gets credit for these two.
-pub const LENGTH: usize = 8;
-pub const RETURNING: usize = 9;
-/// How much of the base comes only at the first touch, only where journeys tend to end, or anew with each touch.
-pub const BASE_AT_START: usize = 10;
-pub const BASE_AT_END: usize = 11;
-pub const BASE_PER_TOUCH: usize = 12;
-pub const LENGTH2: usize = 13;
-pub const ENDING: usize = 14;
+
+// No channel gets credit for the rest.
+
+/// The level with no touch, and how much of it comes at the start, where journeys tend to end, or with each touch.
+pub const BASE: usize = 8;
+const BASE_AT_START: usize = 9;
+const BASE_AT_END: usize = 10;
+const BASE_PER_TOUCH: usize = 11;
+/// The odds go with these powers of the length so far, and of how often journeys end at that length.
+pub const LENGTH: usize = 12;
+const ENDING: usize = 13;
+/// The log odds ratio for users who had an earlier journey.
+pub const RETURNING: usize = 14;
 const SHARED: usize = 15;
 
 /// Only the most touched groups can depart from the shared shape.
@@ -44,10 +49,10 @@ pub struct Layout {
     pub wears: Range<usize>,
     pub types: Range<usize>,
     pub cells: usize,
-    /// By class of length so far: how much more often than usual journeys end there.
-    pub endings: [f64; PLACES],
+    /// By place: how many times more often than usual journeys end there without converting.
+    endings: [f64; PLACES],
     ordered: bool,
-    pub mean_length: f64,
+    mean_length: f64,
 }
 
 impl Layout {
@@ -58,23 +63,30 @@ impl Layout {
         let prompts = after(&effects, journeys.ordered);
         let wears = after(&prompts, true);
         let types = after(&wears, groups.commonest_type.is_some());
-        let weight = |journey: usize| journeys.weights.conversions[journey] + journeys.weights.nulls[journey];
-        let touches: f64 = (0..journeys.len()).map(|j| weight(j) * journeys.span(j).len() as f64).sum();
-        let mean_length = touches / (0..journeys.len()).map(weight).sum::<f64>();
-        Self {
-            effects,
-            prompts,
-            wears,
-            types,
-            cells: groups.cells(),
-            endings: endings(journeys),
-            ordered: journeys.ordered,
-            mean_length,
-        }
+        let (endings, mean_length) = lengths(journeys);
+        let (cells, ordered) = (groups.cells(), journeys.ordered);
+        Self { effects, prompts, wears, types, cells, endings, ordered, mean_length }
     }
 
     pub fn len(&self) -> usize {
         self.types.end
+    }
+
+    /// The parameters that say how strong the groups are.
+    pub fn strengths(&self) -> Range<usize> {
+        self.effects.start..self.prompts.end
+    }
+
+    pub fn strengths_of(&self, group: usize) -> impl Iterator<Item = usize> {
+        [&self.effects, &self.prompts].into_iter().filter_map(move |block| index_in(block, group))
+    }
+
+    /// The most touched groups, in order of strength.
+    pub fn weakest_first(&self, values: &[f64]) -> Vec<usize> {
+        let strength = |group: usize| self.strengths_of(group).map(|index| values[index]).sum::<f64>();
+        let mut groups: Vec<usize> = (0..self.wears.len()).collect();
+        groups.sort_by(|&a, &b| strength(a).total_cmp(&strength(b)));
+        groups
     }
 
     /// What adds to the level at a place, whatever the touches.
@@ -88,9 +100,8 @@ impl Layout {
     }
 
     /// What adds to the log odds at a place.
-    pub fn scale_terms(&self, place: usize) -> [(usize, f64); 3] {
-        let length = libm::log((touch_at(place) + 1) as f64 / self.mean_length);
-        [(LENGTH, length), (LENGTH2, length * length), (ENDING, libm::log(self.endings[place]))]
+    pub fn scale_terms(&self, place: usize) -> [(usize, f64); 2] {
+        [(LENGTH, log((touch_at(place) + 1) as f64 / self.mean_length)), (ENDING, log(self.endings[place]))]
     }
 
     /// Every channel alike, and together a modest part of the response.
@@ -102,61 +113,68 @@ impl Layout {
     }
 
     /// Most parameters are believed to be exactly 0 until the data says otherwise, so that detail which a market does
-    /// not have adds no noise. The size of an effect is judged from the current `values` of them all.
-    pub fn priors(&self, values: &[f64], present: Option<&[f64]>, per_touch: bool) -> Vec<Prior> {
-        let strengths = &values[self.effects.start..self.prompts.end];
-        let mean_square = strengths.iter().map(|value| value * value).sum::<f64>() / self.effects.len() as f64;
-        let size = 1.3 * mean_square.sqrt().max(0.05 / self.mean_length);
-        let fade = (2.0 / self.mean_length).min(0.5);
-        let if_ordered = |chance: f64| if self.ordered { chance } else { 0.0 };
+    /// not have adds no noise. How large and how common effects are is learnt from the `latest` posterior.
+    pub fn priors(&self, reading: Reading, latest: Option<&Posterior>) -> Vec<Prior> {
+        let size = latest.map_or(0.6 / self.mean_length, |latest| latest.size(self.strengths()));
+        let strength = Prior::positive(size.max(0.05 / self.mean_length));
+        let learnt = |block: &Range<usize>, guess: f64, weight: f64| {
+            let seen = |latest: &Posterior| latest.present[block.clone()].iter().sum::<f64>();
+            latest.map_or(guess, |latest| (seen(latest) + weight * guess) / (block.len() as f64 + weight))
+        };
+        let groups = self.effects.len() as f64;
+        // The shape can magnify all effects at once, and with many of them it would do so only to escape their priors.
+        let room = libm::pow(MOST_DETAILED as f64 / groups, 0.75).min(1.0);
+        let mut priors = self.shared_priors(reading).to_vec();
+        [BEND, FRESH, WEAR, OPENING, TYPE].into_iter().for_each(|index| priors[index] = priors[index].narrowed(room));
+        priors.resize(self.effects.end, strength.with_chance(learnt(&self.effects, 0.62, 4.0 + groups)));
+        priors.resize(self.prompts.end, strength.with_chance(learnt(&self.prompts, 0.1, 4.0)));
+        priors.resize(self.wears.end, Prior::normal(0.0, 0.6).with_chance(0.3));
+        priors.resize(self.types.end, Prior::normal(0.0, 0.7).with_chance(0.3));
+        priors
+    }
 
-        let mut priors = vec![Prior::normal(0.0, 3.0); self.len()];
+    fn shared_priors(&self, reading: Reading) -> [Prior; SHARED] {
+        let fade = Prior::positive((2.0 / self.mean_length).min(0.5));
+        let (ordered, per_touch) = (f64::from(self.ordered), f64::from(reading == Reading::PerTouch));
+        let mut priors = [Prior::normal(0.0, 3.0); SHARED];
         priors[BEND] = Prior::normal(0.6, 0.6);
         priors[CEILING] = Prior::positive(0.2).with_chance(0.3);
-        priors[FRESH] = Prior::normal(0.0, 0.6).with_chance(if_ordered(0.3));
-        priors[FADE_BY_TOUCH] = Prior::positive(fade).with_chance(if_ordered(0.5));
-        priors[FADE_BY_TIME] = Prior::positive(fade).with_chance(0.5);
+        priors[FRESH] = Prior::normal(0.0, 0.6).with_chance(0.3 * ordered);
+        priors[FADE_BY_TOUCH] = fade.with_chance(0.5 * ordered);
+        priors[FADE_BY_TIME] = fade.with_chance(0.5);
         priors[WEAR] = Prior::normal(0.5, 0.8);
+        priors[OPENING] = Prior::normal(0.0, 0.6).with_chance(0.15);
         priors[TYPE] = Prior::normal(0.0, 1.0).with_chance(0.7);
-        priors[LENGTH] = Prior::normal(0.0, 0.4).with_chance(0.2);
-        let if_per_touch = |chance: f64| if per_touch { chance } else { 0.0 };
-        priors[ENDING] = Prior::normal(if per_touch { 1.0 } else { -1.0 }, 0.2).with_chance(if_ordered(0.2));
-        priors[LENGTH2] = Prior::normal(0.0, 0.15).with_chance(0.0);
-        priors[BASE_AT_START] = Prior::positive(0.7).with_chance(if_per_touch(0.1));
-        priors[BASE_AT_END] = Prior::positive(0.4).with_chance(if_per_touch(0.3));
+        priors[BASE_AT_START] = Prior::positive(0.7).with_chance(0.1 * per_touch);
+        priors[BASE_AT_END] = Prior::positive(0.4).with_chance(0.3 * per_touch);
         priors[BASE_PER_TOUCH] = Prior::positive(0.4).with_chance(0.3);
-        let learnt = |block: &Range<usize>, chance: f64, weight: f64| {
-            present.map_or(chance, |present| {
-                (present[block.clone()].iter().sum::<f64>() + weight * chance) / (block.len() as f64 + weight)
-            })
-        };
-        let effect = learnt(&self.effects, 0.75, 12.0);
-        let prompt = learnt(&self.prompts, 0.1, 4.0);
-        priors[self.effects.clone()].fill(Prior::positive(size).with_chance(effect));
-        priors[self.prompts.clone()].fill(Prior::positive(size).with_chance(prompt));
-        priors[self.wears.clone()].fill(Prior::normal(0.0, 0.6).with_chance(0.3));
-        priors[self.types.clone()].fill(Prior::normal(0.0, 0.7).with_chance(0.3));
+        priors[LENGTH] = Prior::normal(0.0, 0.4).with_chance(0.15);
+        // This lets either reading make up for being the wrong one, as far as lengths go.
+        priors[ENDING] = Prior::normal(2.0 * per_touch - 1.0, 0.2).with_chance(0.2 * ordered);
         priors
     }
 }
 
-/// The place of a group's parameter in one of the layout's blocks, if it has one there.
-pub fn place(block: &Range<usize>, group: usize) -> Option<usize> {
+/// A group's parameter in one of the layout's blocks, if it has one there.
+pub fn index_in(block: &Range<usize>, group: usize) -> Option<usize> {
     block.clone().nth(group)
 }
 
-fn endings(journeys: &Journeys) -> [f64; PLACES] {
-    let (mut ended, mut reached) = ([0.0; PLACES], [0.0; PLACES]);
+/// `Layout::endings`, and the mean length.
+fn lengths(journeys: &Journeys) -> ([f64; PLACES], f64) {
+    let (mut ended, mut went_on) = ([0.0; PLACES], [0.0; PLACES]);
     for journey in 0..journeys.len() {
         let (last, nulls) = (journeys.span(journey).len() - 1, journeys.weights.nulls[journey]);
         ended[place_of(last)] += nulls;
-        reached[place_of(last)] += nulls;
-        (0..last).for_each(|touch| reached[place_of(touch)] += nulls + journeys.weights.conversions[journey]);
+        (0..last).for_each(|touch| went_on[place_of(touch)] += nulls + journeys.weights.conversions[journey]);
     }
-    let usual = ended.iter().sum::<f64>() / reached.iter().sum::<f64>();
+    let (all_ended, all_went_on) = (ended.iter().sum::<f64>(), went_on.iter().sum::<f64>());
+    let usual = all_ended / (all_ended + all_went_on);
+    // Each place leans on the one before it, so that a rare length gets a sensible rate.
     let mut rate = usual;
-    std::array::from_fn(|place| {
-        rate = (ended[place] + 5.0) / (reached[place] + 5.0 / rate);
+    let endings = std::array::from_fn(|place| {
+        rate = (ended[place] + 5.0) / (ended[place] + went_on[place] + 5.0 / rate);
         rate / usual
-    })
+    });
+    (endings, 1.0 + all_went_on / (all_ended + journeys.weights.total_conversions()))
 }

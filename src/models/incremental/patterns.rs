@@ -4,22 +4,29 @@ use crate::journeys::{Journeys, Weights};
 use crate::math::random::mix;
 use crate::models::signal;
 use hashbrown::HashTable;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// Counts are told apart exactly up to 8, and then by doublings.
 pub const COUNT_CLASSES: usize = 16;
+/// The last class is for the first touch of a journey.
+const OPENING: usize = COUNT_CLASSES - 1;
 /// A channel has an effect of its own if its share of the touches stands for this many conversions.
 const LEAST_CONVERSIONS: f64 = 3.0;
 /// Time grows with the cube of this.
 const MOST_GROUPS: usize = 300;
 
-pub fn count_class(count: usize) -> usize {
-    if count <= 8 { count - 1 } else { (5 + (count - 1).ilog2() as usize).min(COUNT_CLASSES - 1) }
+fn count_class(count: usize) -> usize {
+    if count <= 8 { count - 1 } else { (5 + (count - 1).ilog2() as usize).min(OPENING - 1) }
 }
 
 /// The log of a typical count of the class.
 pub fn log_count(class: usize) -> f64 {
-    libm::log(if class < 8 { class as f64 + 1.0 } else { f64::from(12 << (class - 8)) })
+    match class {
+        OPENING => 0.0,
+        ..8 => libm::log(class as f64 + 1.0),
+        _ => libm::log(f64::from(12 << (class - 8))),
+    }
 }
 
 /// Places in a journey are told apart exactly up to 64, since many exports cut journeys at a round length.
@@ -43,8 +50,8 @@ pub fn touch_at(place: usize) -> usize {
 pub struct Cell(pub u16);
 
 impl Cell {
-    fn new(group: usize, other_type: bool, count: usize) -> Self {
-        Self(((2 * group + usize::from(other_type)) * COUNT_CLASSES + count_class(count)) as u16)
+    fn new(group: usize, other_type: bool, class: usize) -> Self {
+        Self(((2 * group + usize::from(other_type)) * COUNT_CLASSES + class) as u16)
     }
 
     pub fn index(self) -> usize {
@@ -64,6 +71,10 @@ impl Cell {
         self.kind() % 2 == 1
     }
 
+    pub fn opens(self) -> bool {
+        self.count_class() == OPENING
+    }
+
     pub fn count_class(self) -> usize {
         self.index() % COUNT_CLASSES
     }
@@ -81,17 +92,23 @@ pub struct Groups {
 impl Groups {
     pub fn of(journeys: &Journeys) -> Self {
         let mut shares = vec![0.0; journeys.channels.len()];
+        let mut tie_breaks = shares.clone();
         let mut types = [0.0; 256];
         for journey in 0..journeys.len() {
             let span = journeys.span(journey);
             let weight = (journeys.weights.conversions[journey] + journeys.weights.nulls[journey]) / span.len() as f64;
-            journeys.path(journey).iter().for_each(|&channel| shares[usize::from(channel)] += weight);
+            for (touch, &channel) in journeys.path(journey).iter().enumerate() {
+                shares[usize::from(channel)] += weight;
+                tie_breaks[usize::from(channel)] +=
+                    (journeys.weights.conversions[journey] + weight) / (touch + 2) as f64;
+            }
             let codes = journeys.types.iter().flat_map(|types| &types.codes[span.clone()]);
             codes.for_each(|&code| types[usize::from(code)] += weight);
         }
         let least = LEAST_CONVERSIONS * shares.iter().sum::<f64>() / journeys.weights.total_conversions();
         let mut own: Vec<usize> = (0..shares.len()).filter(|&channel| shares[channel] >= least).collect();
-        own.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        // The order steers the search, so ties are settled by the data and not by names or rounding.
+        own.sort_by_key(|&channel| Reverse([shares[channel], tie_breaks[channel]].map(|key| (key as f32).to_bits())));
         own.truncate(MOST_GROUPS);
         let mut of_channel = vec![own.len(); shares.len()];
         own.iter().enumerate().for_each(|(group, &channel)| of_channel[channel] = group);
@@ -233,7 +250,8 @@ fn encode(journeys: &Journeys, groups: &Groups, journey: usize, counts: &mut [us
         let channel = usize::from(journeys.touches[touch]);
         let other_type = types.is_some_and(|(types, commonest)| types.codes[touch] != commonest);
         counts[channel] += 1;
-        cells.push(Cell::new(groups.of_channel[channel], other_type, counts[channel]));
+        let class = if cells.is_empty() && journeys.ordered { OPENING } else { count_class(counts[channel]) };
+        cells.push(Cell::new(groups.of_channel[channel], other_type, class));
     }
     journeys.path(journey).iter().for_each(|&channel| counts[usize::from(channel)] = 0);
 }

@@ -6,6 +6,7 @@
 use crate::math::distributions::{normal_density, normal_tail};
 use libm::{exp, log};
 use nalgebra::{DMatrix, DVector};
+use std::ops::Range;
 
 const MOST_SWEEPS: usize = 20;
 const DAMPING: f64 = 0.7;
@@ -15,7 +16,7 @@ const DAMPING: f64 = 0.7;
 pub struct Prior {
     mean: f64,
     spread: f64,
-    pub positive: bool,
+    positive: bool,
     chance: f64,
 }
 
@@ -46,6 +47,10 @@ impl Prior {
 
     pub fn with_chance(self, chance: f64) -> Self {
         Self { chance, ..self }
+    }
+
+    pub fn narrowed(self, factor: f64) -> Self {
+        Self { spread: self.spread * factor, ..self }
     }
 
     /// The site to start from: what the prior says with no data.
@@ -85,7 +90,7 @@ impl Site {
 
 impl Posterior {
     /// For a log-likelihood with this `slope` and `curvature` at `values`. `None` if the numbers have broken down.
-    pub fn new(values: &[f64], slope: &DVector<f64>, curvature: &DMatrix<f64>, sites: &[Site]) -> Option<Self> {
+    pub fn new(values: &DVector<f64>, slope: &DVector<f64>, curvature: &DMatrix<f64>, sites: &[Site]) -> Option<Self> {
         let mut precision = curvature.clone();
         let mut pull = slope.clone();
         for (index, site) in sites.iter().enumerate() {
@@ -93,7 +98,7 @@ impl Posterior {
             pull[index] += site.pull - site.precision * values[index];
         }
         let covariance = precision.cholesky()?.inverse();
-        let mut means = DVector::from_column_slice(values);
+        let mut means = values.clone();
         means.gemv(1.0, &covariance, &pull, 1.0);
         let sound = means.iter().all(|mean| mean.is_finite());
         sound.then(|| Self { means, covariance, sites: sites.to_vec(), present: vec![1.0; sites.len()] })
@@ -115,6 +120,12 @@ impl Posterior {
         self.means.iter().zip(priors).map(|(&mean, prior)| if prior.positive { mean.max(0.0) } else { mean }).collect()
     }
 
+    /// The root mean square of those of the parameters that are not 0.
+    pub fn size(&self, indices: Range<usize>) -> f64 {
+        let square = |index: usize| self.means[index] * self.means[index] + self.covariance[(index, index)];
+        (indices.clone().map(square).sum::<f64>() / self.present[indices].iter().sum::<f64>().max(1.0)).sqrt()
+    }
+
     /// The same, with the means that are to be expected if one parameter is `z` standard errors from its own.
     pub fn given(&self, index: usize, z: f64) -> Self {
         let mut moved = self.clone();
@@ -122,10 +133,10 @@ impl Posterior {
         moved
     }
 
-    /// How many standard errors above 0 the data and the other priors put a parameter.
-    pub fn z(&self, index: usize) -> f64 {
+    /// How many standard errors above `value` the data and the other priors put a parameter.
+    pub fn z(&self, index: usize, value: f64) -> f64 {
         let others = self.others(index);
-        if others.precision > 0.0 { others.pull / others.precision.sqrt() } else { 0.0 }
+        if others.precision > 0.0 { (others.pull - value * others.precision) / others.precision.sqrt() } else { 0.0 }
     }
 
     fn others(&self, index: usize) -> Site {

@@ -9,14 +9,16 @@ use libm::{exp, log};
 /// Below this the curve's logarithm goes on as a straight line, so that no parameters give impossible odds.
 const FLOOR: f64 = 0.01;
 
+#[derive(Clone)]
 pub struct Response<'a> {
     pub layout: &'a Layout,
-    pub values: Vec<f64>,
+    values: Vec<f64>,
     pub cells: Vec<CellEffect>,
-    /// The odds at a level of 0, for new and returning users, by class of length so far.
+    /// The odds at a level of 0, for new and returning users, by place.
     scales: [[f64; PLACES]; 2],
+    /// The level with no touch, by place.
     bases: [f64; PLACES],
-    pub log_counts: [f64; COUNT_CLASSES],
+    log_counts: [f64; COUNT_CLASSES],
     kept_per_touch: f64,
     fresh: f64,
 }
@@ -26,7 +28,7 @@ pub struct CellEffect {
     /// What the touch adds to the stock at its own moment, and to the stock that it leaves behind.
     pub now: f64,
     pub later: f64,
-    /// The factor for its type and for wear.
+    /// The factor for its type, for wear and for opening the journey.
     strength: f64,
 }
 
@@ -53,9 +55,11 @@ impl<'a> Response<'a> {
         let log_counts: [f64; COUNT_CLASSES] = std::array::from_fn(log_count);
         let fresh = values[FRESH];
         let effect = |cell: Cell| {
-            let own = |block| place(block, cell.group()).map_or(0.0, |index| values[index]);
+            let own = |block| index_in(block, cell.group()).map_or(0.0, |index| values[index]);
             let by_type = if cell.other_type() { values[TYPE] + own(&layout.types) } else { 0.0 };
-            let strength = exp(by_type - (values[WEAR] + own(&layout.wears)) * log_counts[cell.count_class()]);
+            let by_opening = if cell.opens() { values[OPENING] } else { 0.0 };
+            let by_wear = (values[WEAR] + own(&layout.wears)) * log_counts[cell.count_class()];
+            let strength = exp(by_type + by_opening - by_wear);
             let effect = own(&layout.effects);
             CellEffect {
                 now: (effect * (1.0 + fresh) + own(&layout.prompts)) * strength,
@@ -80,17 +84,28 @@ impl<'a> Response<'a> {
 
     /// One moment for each touch.
     pub fn walk(&self, pattern: Pattern, moments: &mut Vec<Moment>) {
-        let mut stock = 0.0;
         moments.clear();
-        moments.extend(pattern.cells.iter().enumerate().map(|(touch, cell)| {
+        moments.extend(self.moments(pattern));
+    }
+
+    pub fn final_stock(&self, pattern: Pattern) -> f64 {
+        let last = self.moments(pattern).zip(pattern.cells).last();
+        last.map_or(0.0, |(moment, cell)| moment.history + self.cells[cell.index()].now)
+    }
+
+    fn moments(&self, pattern: Pattern) -> impl Iterator<Item = Moment> {
+        let mut stock = 0.0;
+        pattern.cells.iter().enumerate().map(move |(touch, cell)| {
             let kept = match pattern.gaps.get(touch) {
-                Some(&gap) if gap > 0.0 => self.kept_per_touch * exp(-self.values[FADE_BY_TIME] * f64::from(gap)),
+                Some(&gap) if gap > 0.0 && self.values[FADE_BY_TIME] > 0.0 => {
+                    self.kept_per_touch * exp(-self.values[FADE_BY_TIME] * f64::from(gap))
+                }
                 _ => self.kept_per_touch,
             };
             let history = stock * kept;
             stock = history + self.cells[cell.index()].later;
             Moment { history, kept }
-        }));
+        })
     }
 
     pub fn stock(&self, pattern: Pattern, moments: &[Moment], touch: usize) -> f64 {
@@ -133,7 +148,7 @@ impl<'a> Response<'a> {
         let by_log_strength = by_now * now + by_later * later;
         let mut add_shared = |shared: Option<usize>, block, value: f64| {
             if value != 0.0 {
-                shared.into_iter().chain(place(block, cell.group())).for_each(|index| add(index, value));
+                shared.into_iter().chain(index_in(block, cell.group())).for_each(|index| add(index, value));
             }
         };
         add_shared(
@@ -144,12 +159,13 @@ impl<'a> Response<'a> {
         add_shared(None, &self.layout.prompts, by_now * strength);
         add_shared(Some(WEAR), &self.layout.wears, -by_log_strength * self.log_counts[cell.count_class()]);
         add_shared(Some(TYPE), &self.layout.types, if cell.other_type() { by_log_strength } else { 0.0 });
+        add(OPENING, if cell.opens() { by_log_strength } else { 0.0 });
         add(FRESH, (by_now - by_later) * self.values[self.layout.effects.start + cell.group()] * strength);
     }
 }
 
 /// Visits a journey's touches from the last to the first. Given how much some quantity depends on the stock at each
-/// moment, it tells how much that depends on each touch's `now` and `later`, and on the history at its moment.
+/// moment, it tells how much that depends on each touch's `now` and `later`.
 pub fn trace_back(moments: &[Moment], by_stock: impl Fn(usize) -> f64, mut visit: impl FnMut(usize, f64, f64)) {
     let mut by_later = 0.0;
     for (touch, moment) in moments.iter().enumerate().rev() {

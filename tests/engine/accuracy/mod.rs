@@ -1,1 +1,43 @@
-//! Tests of accuracy.
+//! The simulator, the incremental model, the signal test and the findings.
+
+mod findings;
+mod incremental;
+mod leaks;
+mod signal;
+mod simulator;
+
+use pathcredit::analysis::report_now;
+use pathcredit::input::read_bytes;
+use pathcredit::journeys::Journeys;
+use pathcredit::report::Report;
+use pathcredit::settings::{Settings, ValidationMode};
+
+/// Every path of up to `longest` touches among A, B and Idle, with 10,000 journeys that convert at exactly `rate`.
+fn exact_table(longest: u32, rate: impl Fn(&[&str]) -> f64) -> Journeys {
+    let path = |length: u32, code: usize| -> Vec<&str> {
+        (0..length).map(|place| ["A", "B", "Idle"][code / 3_usize.pow(place) % 3]).collect()
+    };
+    let paths = (1..=longest).flat_map(|length| (0..3_usize.pow(length)).map(move |code| path(length, code)));
+    let rows: Vec<(String, f64)> = paths.map(|path| (path.join(" > "), 10_000.0 * rate(&path))).collect();
+    let rows = rows
+        .iter()
+        .map(|(path, conversions)| (path.as_str(), *conversions, 10_000.0 - conversions, 50.0 * conversions));
+    Journeys::from_paths(&rows.collect::<Vec<_>>())
+}
+
+/// 2% convert anyway, A adds 3 points and B adds 5.
+fn additive(path: &[&str]) -> f64 {
+    0.02 + 0.03 * f64::from(path.contains(&"A")) + 0.05 * f64::from(path.contains(&"B"))
+}
+
+fn report(files: &[(&str, &[u8])], models: &[&str]) -> Report {
+    let models = Some(models.iter().map(|&name| name.to_owned()).collect());
+    let settings = Settings { models, validation: ValidationMode::Off, ..Settings::default() };
+    let (journeys, data) = read_bytes(files, &settings).unwrap();
+    report_now(journeys, data, &settings).unwrap()
+}
+
+#[track_caller]
+fn assert_near(actual: f64, expected: f64, tolerance: f64) {
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}

@@ -1,0 +1,54 @@
+//! The chance that a whole journey converts, from its touches alone.
+
+use super::likelihood::Data;
+use super::patterns::Pattern;
+use super::reading::{CLOSED_BELOW, Chances, Endings, Reading};
+use super::response::{Response, probability};
+use libm::{log, log1p};
+
+pub struct Forecast<'a> {
+    response: Response<'a>,
+    chances: &'a Chances,
+    pub endings: Endings,
+    returning_share: f64,
+}
+
+impl<'a> Forecast<'a> {
+    pub fn new(response: Response<'a>, chances: &'a Chances, data: Data) -> Self {
+        let (mut returning, mut all) = (0.0, 0.0);
+        for (pattern, outcomes) in data.patterns.with(data.outcomes) {
+            returning += f64::from(pattern.returning) * outcomes.total();
+            all += outcomes.total();
+        }
+        let endings = Endings::fit(chances, data.patterns, data.outcomes);
+        Self { response, chances, endings, returning_share: returning / all }
+    }
+
+    /// Whether the user converted before is not among the touches, so both cases are averaged.
+    pub fn probability(&self, pattern: Pattern) -> f64 {
+        let given = |returning: bool| probability(self.odds(Pattern { returning, ..pattern }));
+        let new = given(false);
+        if self.returning_share > 0.0 { new + self.returning_share * (given(true) - new) } else { new }
+    }
+
+    /// Of who converted among the journeys as they ended.
+    pub fn log_likelihood(&self, data: Data) -> f64 {
+        let terms = data.patterns.with(data.outcomes).map(|(pattern, outcomes)| {
+            let odds = self.odds(pattern);
+            outcomes.conversions * log(odds) - outcomes.total() * log1p(odds)
+        });
+        terms.sum()
+    }
+
+    /// Per touch, a journey that has ended either converted or stopped of its own accord.
+    fn odds(&self, pattern: Pattern) -> f64 {
+        let last = pattern.cells.len() - 1;
+        let stock = self.response.final_stock(pattern);
+        let odds = self.response.scale(pattern, last) * self.response.curve(last, stock).factor;
+        match self.chances.reading {
+            _ if !self.chances.open[pattern.cells[last].kind()] => odds * CLOSED_BELOW / 10.0,
+            Reading::PerTouch => odds / self.endings.rate(pattern),
+            Reading::PerJourney => odds,
+        }
+    }
+}
