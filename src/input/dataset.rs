@@ -1,20 +1,17 @@
 //! Everything that was read, from which journeys can be built under any rules.
 
-use super::build::{self, Channels};
-use super::cell::time::{self, DAY};
+use super::build::{self, Channels, Extent};
+use super::cell::time;
 use super::cell::words::compact;
 use super::exact::Exact;
 use super::ledger::{Note, Tally};
 use super::parse::SpendRows;
 use super::store::{self, Log, Paths};
-use crate::journeys::{Journeys, Times};
+use crate::journeys::Journeys;
 use crate::report::{Amount, DataSummary, Fate, FileSummary, SpendItem, SpendSummary};
 use crate::settings::Rules;
 use crate::{Error, Result};
 use std::collections::BTreeMap;
-
-/// Without a timeout or a lookback, a journey counts as open if it was touched this near the end of the data.
-const OPEN_DAYS: f64 = 7.0;
 
 pub struct Dataset {
     pub(super) content: Content,
@@ -62,28 +59,20 @@ impl Dataset {
         if tally.sum(Fate::Used).conversions == Exact::default() {
             return Err(nothing_to_credit(&tally));
         }
-        let span = journeys.times.as_ref().map(span);
-        if let Some((times, (_, last))) = journeys.times.as_ref().zip(span) {
-            let since = last - rules.timeout_days.or(rules.lookback_days).unwrap_or(OPEN_DAYS) * DAY;
-            let open =
-                times.ends.iter().zip(&journeys.weights.nulls).filter(|&(&end, &nulls)| (end > since) & (nulls > 0.0));
-            tally.note(Note::Open, open.count() as u64);
-        }
-        let period = span.filter(|_| journeys.times.as_ref().is_some_and(|times| times.calendar)).and_then(days);
+        let extent = Extent::of(&journeys);
+        tally.note(Note::Open, extent.open_journeys(&journeys, rules));
+        let period =
+            journeys.times.as_ref().filter(|times| times.calendar).and_then(|_| days((extent.first, extent.last)));
         let spend = self.spend.as_ref().map(|spend| spend_summary(spend, &channels, rules));
-        let summary = DataSummary { period, spend, ..self.summary(&journeys, &tally) };
+        let summary = DataSummary { period, spend, ..self.summary(&journeys, &extent, &tally) };
         Ok((journeys, summary))
     }
 
-    fn summary(&self, journeys: &Journeys, tally: &Tally) -> DataSummary {
-        let (mut total, unattributed, weights) =
-            (tally.sum(Fate::Used), tally.sum(Fate::Unattributed), &journeys.weights);
-        let (converting, nulls) = (total.conversions.get(), weights.total_nulls());
+    fn summary(&self, journeys: &Journeys, extent: &Extent, tally: &Tally) -> DataSummary {
+        let (mut total, unattributed) = (tally.sum(Fate::Used), tally.sum(Fate::Unattributed));
+        let converting = total.conversions.get();
         total.conversions += unattributed.conversions;
         total.value += unattributed.value;
-        let touches = |journey: usize| {
-            journeys.span(journey).len() as f64 * (weights.conversions[journey] + weights.nulls[journey])
-        };
         let direct = (tally.noted(Note::ReadAsDirect) > 0)
             .then(|| "Visits with no source or medium were read as Direct.".to_owned());
         DataSummary {
@@ -91,9 +80,9 @@ impl Dataset {
             value: total.value.get(),
             channels: journeys.channels.clone(),
             unattributed: Amount { conversions: journeys.unattributed_conversions, value: journeys.unattributed_value },
-            journeys: converting + nulls,
-            nulls,
-            touches: (0..journeys.len()).map(touches).sum(),
+            journeys: converting + extent.nulls,
+            nulls: extent.nulls,
+            touches: extent.touches,
             currency: self.currency.clone(),
             files: self.files.clone(),
             ledger: tally.ledger(&self.parts, self.warning.clone()),
@@ -122,12 +111,6 @@ fn nothing_to_credit(tally: &Tally) -> Error {
         "No conversion has a touch before it. Check that touches and conversions have the same ids, and that the channel \
          column is filled.",
     )
-}
-
-/// The first and last time.
-fn span(times: &Times) -> (f64, f64) {
-    let first = times.touches.iter().fold(f64::INFINITY, |first, &time| if time < first { time } else { first });
-    (first, times.ends.iter().fold(f64::NEG_INFINITY, |last, &time| if time > last { time } else { last }))
 }
 
 fn days((first, last): (f64, f64)) -> Option<[String; 2]> {

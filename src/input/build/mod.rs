@@ -4,6 +4,7 @@ mod assemble;
 mod bucket;
 mod channels;
 mod cut;
+mod extent;
 mod groups;
 mod labels;
 mod merge;
@@ -12,6 +13,7 @@ mod selection;
 mod survey;
 
 pub use channels::{Channels, channel_names};
+pub use extent::Extent;
 pub use labels::label_channels;
 pub use paths::from_paths;
 pub use survey::Survey;

@@ -45,17 +45,7 @@ impl Clock {
         !matches!(self, Self::Counter(_) | Self::TimeOfDay)
     }
 
-    #[inline]
     pub fn read(self, cell: &[u8]) -> Option<Reading> {
-        if self == Self::Dates
-            && let Some(time) = iso_in_utc(cell)
-        {
-            return PLAUSIBLE.contains(&time).then_some(Reading::Plain(time));
-        }
-        self.read_any(cell)
-    }
-
-    fn read_any(self, cell: &[u8]) -> Option<Reading> {
         let count = || number::read(cell).map(|reading| reading.by(0));
         let reading = match self {
             Self::Dates => iso(cell).map(Reading::Plain).or_else(|| written(cell))?,
@@ -85,34 +75,61 @@ fn seconds(date: Date, time: Time) -> f64 {
     midnight(date) + time.duration_since(Time::midnight()).as_secs_f64()
 }
 
-/// `2026-01-31T09:30:00`, perhaps with a fraction and a `Z`. Nearly every large log has these, and the general parser
-/// takes as long over one as the rest of its row does.
+/// Reads `2026-01-31T09:30:00`, perhaps with a fraction and a `Z`. Nearly every large log has these, and the general
+/// parser takes as long over one as the rest of its row does.
+pub struct IsoReader {
+    /// Dates that were seen, each with its midnight.
+    dates: Vec<([u8; 10], f64)>,
+}
+
+impl Default for IsoReader {
+    fn default() -> Self {
+        Self { dates: vec![(*b"2000-01-01", 946_684_800.0); 1 << 10] }
+    }
+}
+
+impl IsoReader {
+    /// `None` leaves the cell to `Clock::Dates`.
+    #[inline]
+    pub fn read(&mut self, cell: &[u8]) -> Option<f64> {
+        let (date, [b'T' | b' ', rest @ ..]) = cell.split_first_chunk::<10>()? else { return None };
+        let (clock, rest) = rest.split_first_chunk()?;
+        let fraction = match rest {
+            b"" | b"Z" | b" UTC" => 0.0,
+            _ => fraction(rest)?,
+        };
+        let digit = |at: usize| usize::from(date[at] & 15);
+        let slot = (digit(3) * 384 + (digit(5) * 10 + digit(6)) * 32 + digit(8) * 10 + digit(9)) % self.dates.len();
+        if self.dates[slot].0 != *date {
+            self.dates[slot] = (*date, iso(date).filter(|time| PLAUSIBLE.contains(time))?);
+        }
+        Some(self.dates[slot].1 + plain_clock(clock)? + fraction)
+    }
+}
+
+/// `09:30:00`, in seconds.
 #[inline]
-fn iso_in_utc(cell: &[u8]) -> Option<f64> {
-    let (text @ [_, _, _, _, b'-', _, _, b'-', _, _, b'T' | b' ', _, _, b':', _, _, b':', _, _], rest) =
-        cell.split_first_chunk::<19>()?
+fn plain_clock(text: &[u8; 8]) -> Option<f64> {
+    let [h1, h0, 0, m1, m0, 0, s1, s0] =
+        (u64::from_le_bytes(*text) ^ u64::from_le_bytes(*b"00:00:00")).to_le_bytes().map(u32::from)
     else {
         return None;
     };
-    let pair = |at: usize| {
-        let (tens, ones) = (text[at].wrapping_sub(b'0'), text[at + 1].wrapping_sub(b'0'));
-        (tens < 10 && ones < 10).then(|| (tens * 10 + ones) as i8)
-    };
-    let date = Date::new(i16::from(pair(0)?) * 100 + i16::from(pair(2)?), pair(5)?, pair(8)?).ok()?;
-    let (hour, minute, second) = (i32::from(pair(11)?), i32::from(pair(14)?), i32::from(pair(17)?));
-    let fraction = match rest.strip_suffix(b"Z").or_else(|| rest.strip_suffix(b" UTC")).unwrap_or(rest) {
-        [] => 0.0,
-        [b'.', digits @ ..] if digits.len() <= 9 => {
-            number::whole(digits)? as f64 / f64::from(10_u32.pow(digits.len() as u32))
-        }
-        _ => return None,
-    };
-    (hour < 24 && minute < 60 && second < 60)
-        .then(|| midnight(date) + f64::from(hour * 3600 + minute * 60 + second) + fraction)
+    let hour = h1 * 10 + h0;
+    let is_valid = (hour < 24) & (h0 < 10) & (m1 < 6) & (m0 < 10) & (s1 < 6) & (s0 < 10);
+    is_valid.then_some(f64::from(hour * 3600 + (m1 * 10 + m0) * 60 + s1 * 10 + s0))
+}
+
+fn fraction(text: &[u8]) -> Option<f64> {
+    let digits = text.strip_suffix(b"Z").or_else(|| text.strip_suffix(b" UTC")).unwrap_or(text).strip_prefix(b".")?;
+    Some(number::whole(digits)? as f64 / f64::from(10_u32.checked_pow(digits.len() as u32)?))
 }
 
 fn iso(cell: &[u8]) -> Option<f64> {
-    let pieces = Pieces::parse(Some(cell).filter(|cell| cell.get(4) == Some(&b'-'))?).ok()?;
+    if cell.get(4) != Some(&b'-') {
+        return None;
+    }
+    let pieces = Pieces::parse(cell.strip_suffix(b" UTC").unwrap_or(cell)).ok()?;
     let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds());
     Some(seconds(pieces.date(), pieces.time().unwrap_or(Time::midnight())) - f64::from(offset))
 }
@@ -178,10 +195,8 @@ fn named_date(text: &str) -> Option<(Reading, &str)> {
 
 /// Seconds after midnight in UTC.
 fn time_of_day(text: &str) -> Option<f64> {
-    if let &[h, hour, b':', m, minute, b':', s, second] = text.as_bytes() {
-        let [hour, minute, second] =
-            [[h, hour], [m, minute], [s, second]].map(|pair| number::whole(&pair).map(|number| number as i8));
-        return Some(seconds(EPOCH.date(), Time::new(hour?, minute?, second?, 0).ok()?));
+    if let Some(time) = text.as_bytes().try_into().ok().and_then(plain_clock) {
+        return Some(time);
     }
     let has_seconds = text.split([' ', '+', '-']).next()?.matches(':').count() > 1;
     let has_half = text.as_bytes().windows(2).any(|pair| super::words::is_any(pair, &["am", "pm"]));

@@ -154,15 +154,21 @@ impl BlockBuilder {
     }
 
     pub fn finish(self, side_words: usize) -> Block {
+        let (mut conversions, mut ids) =
+            (Bucketed::new(&self.conversions, 1, &self.conversion_buckets), Keys::default());
+        // In the same order, so that a bucket's ids lie together in memory.
+        for conversion in bytemuck::cast_slice_mut::<_, Conversion>(&mut conversions.bytes) {
+            conversion.id_text = ids.push(self.ids.get(conversion.id_text as usize)) as u32;
+        }
         Block {
             rows: Bucketed::new(&self.rows, 1, &self.row_buckets),
-            conversions: Bucketed::new(&self.conversions, 1, &self.conversion_buckets),
+            conversions,
             side: if side_words == 0 {
                 Vec::new()
             } else {
                 Bucketed::new(&self.side, side_words, &self.row_buckets).bytes
             },
-            ids: self.ids,
+            ids,
         }
     }
 }

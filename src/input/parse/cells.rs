@@ -1,6 +1,6 @@
 //! Reads numbers and times by the plan's conventions, and collects what the cells say about those conventions.
 
-use crate::input::cell::time::Clock;
+use crate::input::cell::time::{Clock, IsoReader};
 use crate::input::cell::{self, Reading, number, words};
 use crate::input::ledger::{Note, Reason, Tally};
 use crate::input::limits;
@@ -70,12 +70,21 @@ pub struct Cells {
     date_order: usize,
     decimal_mark: usize,
     delimiter: u8,
+    iso: IsoReader,
 }
 
 impl Cells {
     pub fn new(plan: &Plan, delimiter: u8) -> Self {
         let (date_order, decimal_mark) = (plan.date_order, plan.decimal_mark);
-        Self { line: 0, tally: Tally::default(), evidence: Evidence::default(), date_order, decimal_mark, delimiter }
+        Self {
+            line: 0,
+            tally: Tally::default(),
+            evidence: Evidence::default(),
+            date_order,
+            decimal_mark,
+            delimiter,
+            iso: IsoReader::default(),
+        }
     }
 
     /// An amount of money. A blank is 0.
@@ -120,6 +129,11 @@ impl Cells {
 
     #[inline]
     pub fn moment(&mut self, cell: &[u8], clock: Clock) -> Option<f64> {
+        if matches!(clock, Clock::Dates)
+            && let Some(time) = self.iso.read(cell)
+        {
+            return Some(time);
+        }
         let reading = clock.read(cell)?;
         self.evidence.dates.see(reading, cell, self.line, || false);
         Some(reading.by(self.date_order))

@@ -112,9 +112,7 @@ impl<'a> Reader<'a> {
             kind = if is_click { "click" } else { "impression" }.to_owned();
         }
         let conversion_name = match () {
-            () if plan.words.is_marker(&channel) && !kind_names_touch(&kind, plan) => {
-                Some(std::mem::take(&mut channel))
-            }
+            () if is_marker(&channel, &kind, plan) => Some(std::mem::take(&mut channel)),
             () => plan.words.is_event(&kind).then(|| kind.clone()),
         };
         let is_end = channel.starts_with('(') && words::is_null_marker(&channel);
@@ -264,8 +262,8 @@ impl<'a> Reader<'a> {
 }
 
 /// A click on a campaign that is called "Conversion" is no marker.
-fn kind_names_touch(kind: &str, plan: &LogPlan) -> bool {
-    !kind.is_empty() && !plan.words.is_event(kind)
+fn is_marker(channel: &str, kind: &str, plan: &LogPlan) -> bool {
+    plan.words.is_marker(channel) && !plan.marker_is_campaign && (kind.is_empty() || plan.words.is_event(kind))
 }
 
 fn is_none(cell: &[u8]) -> bool {

@@ -178,12 +178,19 @@ impl<'a> Reader<'a> {
         let (name, repeats) = step::channel_and_repeats(spelling);
         let ends_without = words::is_null_marker(&name) || self.plan.end_codes.contains(&name);
         let outcome = if self.plan.words.is_marker(&name) { Some(true) } else { ends_without.then_some(false) };
-        let name = if outcome.is_none() && cell::is_blank(name.as_bytes()) { String::new() } else { name };
+        let name = if !(self.plan.has_markers && outcome.is_some()) && cell::is_blank(name.as_bytes()) {
+            String::new()
+        } else {
+            name
+        };
         Step { is_start: words::compact(&name) == "start", name, repeats, outcome }
     }
 
     /// Takes `Start` and `Conversion` or `Null` off the row's ends, and returns what the end says.
     fn strip_markers(&mut self) -> Option<bool> {
+        if !self.plan.has_markers && self.plan.conversions.is_some() {
+            return None;
+        }
         let outcome = self.row.last().and_then(|&(code, _)| self.steps[code].outcome);
         if outcome.is_some() {
             self.row.pop();

@@ -31,6 +31,8 @@ pub struct LogPlan {
     pub is_click_flag: bool,
     /// Whether rows are the events of web analytics, whose names are no types of touch.
     pub has_page_views: bool,
+    /// Whether a channel such as "Conversion" is a campaign of that name, and no marker.
+    pub marker_is_campaign: bool,
     pub outcome: Outcome,
     pub words: ConversionWords,
     pub conversion_id: Option<usize>,
@@ -156,6 +158,7 @@ impl LogPlan {
                 .column(Role::Interaction)
                 .is_some_and(|column| column.is_flag() && recognise::has_word(column.name, "click clicked")),
             has_page_views: roles.column(Role::Interaction).is_some_and(|column| column.values().any(is_page_view)),
+            marker_is_campaign: marker_is_campaign(roles, &words),
             outcome: outcome(roles, &words, has_conversions_file),
             words,
             conversion_id: roles.first(Role::ConversionId),
@@ -212,6 +215,18 @@ fn outcome(roles: &Roles, words: &ConversionWords, has_conversions_file: bool) -
         None if names_conversions || words.are_chosen() || values_describe_events(roles) => Outcome::Named,
         None => Outcome::Filled,
     }
+}
+
+/// It is if a row with that name does not convert, by its flag or its value, while a row with another name does.
+fn marker_is_campaign(roles: &Roles, words: &ConversionWords) -> bool {
+    let outcome = roles.column(Role::Conversion).or(roles.column(Role::Value)).filter(|_| !words.are_chosen());
+    let Some((channel, outcome)) = roles.column(Role::Channel).zip(outcome) else { return false };
+    let has_row = |converts: bool| {
+        let rows = (0..channel.cells.len()).filter(|&row| (outcome.amount(row) > 0.0) == converts);
+        let names: hashbrown::HashSet<_> = rows.map(|row| channel.cells[row]).collect();
+        names.into_iter().any(|name| words.is_marker(&cell::name(name)) != converts)
+    };
+    has_row(false) && has_row(true)
 }
 
 /// Whether every row has a value, or several kinds of event do, so that a value cannot be what marks a conversion.

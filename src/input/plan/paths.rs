@@ -45,8 +45,11 @@ impl PathPlan {
             let (name, _) = step::channel_and_repeats(step);
             words.is_marker(&name) || words::is_null_marker(&name)
         };
+        // Beside a column of conversions, a few paths that end in "Purchase" end in a campaign of that name.
+        let last_steps = steps.last_in_sample(roles);
+        let least = if roles.has(Role::Conversion) { last_steps.len() / 2 } else { 0 };
         Self {
-            has_markers: is_chosen || steps.last_in_sample(roles).into_iter().any(is_marker),
+            has_markers: is_chosen || last_steps.into_iter().filter(|step| is_marker(step)).count() > least,
             steps,
             conversions: roles.first(Role::Conversion),
             value: roles.first(Role::Value),
@@ -112,9 +115,6 @@ impl Steps {
             }
             Self::Counts(_) => None,
         };
-        let mut steps: Vec<_> = (0..roles.columns[0].cells.len()).filter_map(last).collect();
-        steps.sort_unstable();
-        steps.dedup();
-        steps
+        (0..roles.columns[0].cells.len()).filter_map(last).collect()
     }
 }

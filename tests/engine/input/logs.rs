@@ -221,3 +221,11 @@ fn a_long_spend_file_does_not_hide_a_faulty_log() {
     let (_, data) = try_read(&[log, spend.as_bytes()], &Settings::default()).1.unwrap();
     assert!(data.ledger.warning.unwrap().starts_with("1 of 3 rows"));
 }
+
+#[test]
+fn a_campaign_may_be_called_conversion() {
+    let log = read("user,time,campaign,revenue\na,1,Conversion,\na,2,Brand,5\nb,1,Conversion,");
+    assert_eq!(written(&log), ["Conversion > Brand: 1 0 5", "Conversion: 0 1 0"]);
+    let paths = read("path,conversions\nBrand > Conversion,1\nConversion > Brand,2");
+    assert_eq!(written(&paths), ["Brand > Conversion: 1 0 0", "Conversion > Brand: 2 0 0"]);
+}
