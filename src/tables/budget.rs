@@ -101,7 +101,7 @@ pub fn plan(report: &Report) -> Table {
             ("Expected", "The credit at the planned spend, if the assumed response holds."),
         ],
     );
-    table.note.clone_from(&budget.assumption);
+    table.note = budget.model.as_ref().map(|_| budget.assumption.clone()).unwrap_or_default();
     let (money, format) = (Format::amount(Metric::Value, budget.spend), report.format_of(budget.metric));
     let row = |name, advice, [spend, new_spend, credit, new_credit]: [f64; 4]| {
         let (now, planned) = (Cell::Number(spend, money), Cell::Number(new_spend, money));

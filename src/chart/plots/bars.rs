@@ -111,17 +111,24 @@ impl Bars {
                 sketch.line(vec![(x - 2.0, y + thickness + 1.0), (x + 2.0, y - 1.0)], 2.5, Ink::SURFACE);
             }
         }
-        if let Some([low, high]) = bar.interval.map(|ends| ends.map(|end| axis.place(end))) {
-            let cap = (thickness / 2.0).round();
-            sketch.block(low, middle - 0.5, high - low, 1.0, Ink::TEXT);
-            sketch.block(low, middle - cap / 2.0, 1.0, cap, Ink::TEXT);
-            sketch.block(high, middle - cap / 2.0, 1.0, cap, Ink::TEXT);
+        if let Some(interval) = bar.interval {
+            draw_whisker(interval.map(|end| axis.place(end)), middle.round(), sketch);
         }
         if thickness >= LABELLED_THICKNESS {
             let (figure, x) = (sketch.locale.format(bar.value, self.format), axis.place(bar.extent()[1]) + 7.0);
             // A patch keeps grid lines out of the figure.
             sketch.block(x - 2.0, middle - 7.0, sketch.measure(&figure) + 4.0, 14.0, Ink::SURFACE);
             sketch.text(&figure, (x, middle), Align::Left, Ink::MUTED);
+        }
+    }
+}
+
+/// A halo keeps it in sight on a bar that is as dark or as light as the text.
+fn draw_whisker([low, high]: [f64; 2], y: f64, sketch: &mut Sketch) {
+    let strokes = [(low, y - 1.0, high - low, 1.0), (low, y - 5.0, 1.0, 9.0), (high, y - 5.0, 1.0, 9.0)];
+    for (halo, ink) in [(1.0, Ink::SURFACE.faded(0.5)), (0.0, Ink::TEXT)] {
+        for (x, y, width, height) in strokes {
+            sketch.block(x - halo, y - halo, width + 2.0 * halo, height + 2.0 * halo, ink);
         }
     }
 }
