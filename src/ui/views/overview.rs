@@ -50,6 +50,7 @@ fn finding(finding: &Finding) -> Html {
 
 fn next_step(page: &Page, report: &Report) -> Html {
     let (advice, label) = match report.budget.as_ref().filter(|budget| budget.spend > 0.0) {
+        Some(_) if page.state.is_running() => ("The plan follows once the analysis is done.", "See the budget plan"),
         Some(budget) => (budget.advice.as_str(), "See the budget plan"),
         None => ("Add what you spend on each channel to see its cost per conversion and its return.", "Add spend"),
     };
