@@ -62,7 +62,7 @@ impl Session {
 
     /// A study that answers for these settings. It may be the last run's, with its models ready.
     pub async fn study(&self, host: &(impl Source + Runner), settings: &Settings) -> Result<Arc<Study>> {
-        let kept = self.state.lock().await.study.clone().filter(|study| fits_alike(&study.settings, settings));
+        let kept = self.state.lock().await.study.clone().filter(|study| study.settings.fits_same_models(settings));
         match kept {
             Some(study) => Ok(study),
             None => Ok(self.study_and_data(host, settings).await?.0),
@@ -134,15 +134,4 @@ impl State {
         let (journeys, data) = dataset.journeys(&settings.rules)?;
         Ok(self.built.insert(Built { rules: settings.rules.clone(), journeys: Arc::new(journeys), data }))
     }
-}
-
-/// Whether two sets of settings differ only in what is asked of the fitted models.
-fn fits_alike(first: &Settings, second: &Settings) -> bool {
-    let fitting = |settings: &Settings| Settings {
-        remove: Vec::new(),
-        compare: None,
-        budget: Default::default(),
-        ..settings.clone()
-    };
-    fitting(first) == fitting(second)
 }

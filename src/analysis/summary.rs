@@ -1,9 +1,9 @@
 //! What the journeys look like, before any model.
 
 use crate::journeys::{ChannelId, Journeys};
+use crate::math::blocks::for_each_index;
 use crate::math::random::mix;
 use crate::models::Study;
-use crate::models::markov::blocks::for_each_index;
 use crate::report::{Bucket, JourneySummary, PathSummary, Reach};
 use hashbrown::HashMap;
 use std::collections::BTreeSet;

@@ -1,5 +1,6 @@
 //! Solvers and sampling. Nothing here knows about journeys.
 
+pub mod blocks;
 pub mod distributions;
 pub mod random;
 pub mod regression;

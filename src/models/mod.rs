@@ -1,5 +1,6 @@
 //! Attribution models, one file or folder each, behind one pair of traits.
 
+mod credit;
 pub mod ensemble;
 pub mod incremental;
 pub mod logistic;
@@ -11,6 +12,7 @@ pub mod shapley;
 pub mod signal;
 mod study;
 
+pub use credit::Credit;
 pub use study::Study;
 
 use crate::journeys::Weights;
@@ -83,11 +85,4 @@ pub trait Fit {
 
     /// Adds what is particular to the model to its part of the report, whose `channels` hold the credit already.
     fn describe(&self, _result: &mut ModelResult) {}
-}
-
-/// The channels' credit and the baseline add up to the totals of the weights.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Credit {
-    pub channels: Vec<Amount>,
-    pub baseline: Option<Amount>,
 }

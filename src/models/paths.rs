@@ -1,8 +1,8 @@
 //! The distinct channel sequences among the journeys, so that a model can work on each once.
 
 use super::Study;
-use super::markov::blocks::for_each_index;
 use crate::journeys::{ChannelId, Journeys, Weights};
+use crate::math::blocks::for_each_index;
 use hashbrown::HashMap;
 use std::ops::Range;
 use std::sync::Arc;

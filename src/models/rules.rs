@@ -2,7 +2,6 @@
 
 use super::{Credit, Entry, Fit, Model, Study, Unavailable};
 use crate::journeys::{ChannelId, Journeys, Weights};
-use crate::report::Amount;
 use crate::settings::is_direct;
 use std::sync::Arc;
 
@@ -60,27 +59,6 @@ pub const TIME_DECAY: Entry = Entry {
         Rule::TimeDecay { half_life: study.settings.time_decay.half_life_days * SECONDS_PER_DAY }.prepare(study)
     },
 };
-
-impl Credit {
-    /// Adds up `split(journey, shares)`, which works like [`Fit::split`], over the journeys that convert under
-    /// `weights`. The shares start at 0. What they leave of 1 is given to no one: there is no baseline.
-    pub fn from_splits(journeys: &Journeys, weights: &Weights, mut split: impl FnMut(usize, &mut [f64])) -> Self {
-        let mut channels = vec![Amount::default(); journeys.channels.len()];
-        let mut shares = Vec::new();
-        for (journey, &conversions) in weights.conversions.iter().enumerate().filter(|(_, count)| **count > 0.0) {
-            let path = journeys.path(journey);
-            shares.clear();
-            shares.resize(path.len(), 0.0);
-            split(journey, &mut shares);
-            for (&channel, share) in path.iter().zip(&shares) {
-                let credit = &mut channels[usize::from(channel)];
-                credit.conversions += share * conversions;
-                credit.value += share * weights.value[journey];
-            }
-        }
-        Self { channels, baseline: None }
-    }
-}
 
 /// Scales positive scores so that they add up to 1.
 pub(super) fn normalise(shares: &mut [f64]) {

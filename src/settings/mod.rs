@@ -119,6 +119,12 @@ impl Settings {
         self.models.as_ref().is_none_or(|models| models.iter().any(|name| name == model))
     }
 
+    /// The threshold, what-if, comparison and budget are worked out without a new run.
+    pub fn fits_same_models(&self, other: &Self) -> bool {
+        let Self { threshold, remove, compare, budget, .. } = other.clone();
+        Self { threshold, remove, compare, budget, ..self.clone() } == *other
+    }
+
     /// Refuses values that have the right type and no meaning.
     pub fn check(&self) -> Result<()> {
         require(self.format == FORMAT, "format", "1: these settings come from a newer version of Pathcredit")?;

@@ -7,12 +7,6 @@ impl Settings {
         self.input == other.input && self.rules == other.rules
     }
 
-    /// The threshold, what-if, comparison and budget are worked out without a new run.
-    pub(super) fn fits_same_models(&self, other: &Self) -> bool {
-        let Self { threshold, remove, compare, budget, .. } = other.clone();
-        Self { threshold, remove, compare, budget, ..self.clone() } == *other
-    }
-
     pub(super) fn reset_models(&mut self) {
         let Self { input, rules, remove, compare, budget, .. } = self.clone();
         *self = Self { input, rules, remove, compare, budget, ..Self::default() };

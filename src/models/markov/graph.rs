@@ -1,8 +1,8 @@
 //! The states of a chain and the moves between them, and how many journeys make each move.
 
-use super::blocks::for_each_index;
 use super::pairs::PairIds;
 use crate::journeys::{Journeys, Weights};
+use crate::math::blocks::for_each_index;
 use std::sync::Arc;
 
 /// The state before a journey's first touch.

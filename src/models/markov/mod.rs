@@ -1,6 +1,5 @@
 //! Credit by removal effect in a Markov chain of order 1 to 6, solved rather than simulated.
 
-pub(crate) mod blocks;
 mod chain;
 mod dense;
 mod describe;

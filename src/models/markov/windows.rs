@@ -1,9 +1,9 @@
 //! The states of a chain of any order: sliding windows of touches, or the whole of a shorter journey.
 
-use super::blocks::for_each_index;
 use super::graph::{Graph, START};
 use super::pairs::PairIds;
 use crate::journeys::{ChannelId, Journeys};
+use crate::math::blocks::for_each_index;
 use crate::models::Unavailable;
 use std::sync::Arc;
 
