@@ -41,7 +41,9 @@ test("the first screen and the sample fit", async (t) => {
 
 test("300 channels with long names fit, a page at a time", async (t) => {
   const page = await site.open(t);
-  await drop(page, { "campaigns.csv": manyChannels(300) });
+  // Asking for everything at once spares the runs that the views would start.
+  const settings = JSON.stringify({ validation: "grid", markov: { order: "auto" } });
+  await drop(page, { "campaigns.csv": manyChannels(300), "settings.json": settings });
   await settled(page);
   const credit = page.locator(".card", { hasText: "Credit by channel" });
   await credit.getByRole("button", { name: "Next" }).click();
