@@ -10,6 +10,7 @@ pub mod locale;
 pub mod protocol;
 pub mod report;
 pub mod settings;
+pub mod sort;
 pub mod sql;
 pub mod tables;
 

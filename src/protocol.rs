@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::report::{DataSummary, Preview, Report};
 use crate::settings::Settings;
+use crate::sql::Dialect;
 use serde::{Deserialize, Serialize};
 
 /// Each carries all the settings, so a worker that was started afresh can answer it.
@@ -16,6 +17,8 @@ pub enum Request {
     CreditPerConversion(Settings, String),
     Document(Box<Report>, Document),
     Sample(Sample),
+    /// The warehouse query for the table of that name.
+    Query(Settings, Dialect, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

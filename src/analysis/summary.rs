@@ -5,6 +5,7 @@ use crate::math::blocks::for_each_index;
 use crate::math::random::mix;
 use crate::models::Study;
 use crate::report::{Bucket, JourneySummary, PathSummary, Reach};
+use crate::sort::Arrange;
 use hashbrown::HashMap;
 use std::collections::BTreeSet;
 
@@ -123,7 +124,7 @@ impl TopPaths {
             ranked.select_nth_unstable_by(TOP_PATHS, rank);
             ranked.truncate(TOP_PATHS);
         }
-        ranked.sort_unstable_by(rank);
+        ranked.arrange_by(rank);
         let mut top = Self { ranked, salt: 0, slots: vec![(0, 0.0); SLOTS] };
         while top.ranked.iter().map(|group| top.slot(group.hash)).collect::<BTreeSet<_>>().len() < top.ranked.len() {
             top.salt += 1;

@@ -3,7 +3,7 @@
 use super::spend::same_name;
 use crate::locale::Locale;
 use crate::report::{Budget, ChannelPlan, Metric, Report};
-use crate::tables::ordered;
+use crate::sort::ordered;
 
 /// About how many characters a list of names may take in a sentence.
 const LIST_LENGTH: usize = 50;

@@ -5,7 +5,7 @@
 //! loses. So some return divides the two groups, and the search is for the best such divide.
 
 use crate::settings::BudgetSettings;
-use crate::tables::ordered;
+use crate::sort::ordered;
 
 /// Stands in for the logarithm of no return. It is below that of any positive number, so such a channel comes last.
 const NO_RETURN: f64 = -1000.0;

@@ -1,7 +1,7 @@
 //! Which spend pays for which channel.
 
 use crate::report::{Budget, Report, SpendItem};
-use crate::tables::ordered;
+use crate::sort::ordered;
 
 /// Words that ad platforms add to a channel's name. "Paid" is not one: it tells two channels apart.
 const FILLER: [&str; 6] = ["ad", "ads", "advertising", "campaign", "campaigns", "marketing"];

@@ -17,6 +17,7 @@ pub use markov::*;
 pub use validation::*;
 
 use crate::settings::Settings;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -177,7 +178,7 @@ impl Report {
     /// Every model that was asked for, in the order in which they are shown.
     pub fn ranked_models(&self) -> Vec<(&str, &ModelResult)> {
         let mut models: Vec<_> = self.models.iter().map(|(name, model)| (name.as_str(), model)).collect();
-        models.sort_by_key(|(_, model)| model.rank);
+        models.arrange_by_key(|(_, model)| model.rank);
         models
     }
 

@@ -10,6 +10,7 @@ pub use mechanism::Mechanism;
 pub use samples::sample;
 
 use crate::journeys::{ChannelId, Feature, FeatureValues, Journeys, Times, TouchTypes};
+use crate::sort::Arrange;
 use person::{DEVICES, Person, REGIONS, TYPES};
 use std::cmp::Reverse;
 use world::World;
@@ -150,7 +151,7 @@ fn name_channels(journeys: &mut Journeys, world: &World) {
     let mut counts = vec![0_usize; world.channels.len()];
     journeys.touches.iter().for_each(|&channel| counts[usize::from(channel)] += 1);
     let mut order: Vec<usize> = (0..counts.len()).filter(|&channel| counts[channel] > 0).collect();
-    order.sort_by_key(|&channel| (Reverse(counts[channel]), &world.channels[channel].name));
+    order.arrange_by_key(|&channel| (Reverse(counts[channel]), &world.channels[channel].name));
     let mut ids = vec![0; counts.len()];
     for (id, &channel) in order.iter().enumerate() {
         ids[channel] = id as ChannelId;

@@ -1,9 +1,10 @@
 //! Where the warehouses differ.
 
 use crate::Error;
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dialect {
     BigQuery,
     Snowflake,

@@ -14,6 +14,7 @@ pub use quality::*;
 use crate::chart::Colour;
 use crate::locale::{Format, Locale};
 use crate::report::Report;
+use crate::sort::ordered;
 use std::cmp::Ordering;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -175,13 +176,6 @@ impl Table {
         self.sort(column, true);
         self.tidied()
     }
-}
-
-/// The numbers below `count`, sorted stably. Each use of a sort adds kilobytes to the page, so all share this one.
-pub(crate) fn ordered(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..count).collect();
-    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
-    order
 }
 
 /// Text for a place that cannot take control characters, such as a terminal or XML.

@@ -3,6 +3,7 @@
 use crate::protocol::{ConversionChoice, Document, Explanation, Loaded, Request, Sample, Update};
 use crate::report::{Report, SegmentResult, WhatIf};
 use crate::settings::Settings;
+use crate::sql::Dialect;
 use crate::{Error, Result, json};
 use js_sys::{Array, Promise};
 use serde::de::DeserializeOwned;
@@ -81,6 +82,10 @@ impl Engine {
         let names: Vec<String> = decode(&reply.json())?;
         let file = |(name, part): (&String, JsValue)| File::new_with_blob_sequence(&Array::of1(&part), name);
         names.iter().zip(reply.parts()).map(file).collect::<Result<_, _>>().map_err(Error::from)
+    }
+
+    pub async fn query(&self, settings: Settings, dialect: Dialect, table: String) -> Result<String> {
+        Ok(self.ask(Request::Query(settings, dialect, table)).await?.json())
     }
 
     /// Stops everything in flight, which then fails with `ErrorKind::Cancelled`.

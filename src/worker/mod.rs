@@ -10,7 +10,7 @@ use crate::models::Study;
 use crate::protocol::{Progress, Request, Stage, Update};
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::{Error, Result, simulate};
+use crate::{Error, Result, simulate, sql};
 use host::{Host, Page};
 use js_sys::{ArrayBuffer, Function, Uint8Array};
 use serde::Serialize;
@@ -65,6 +65,7 @@ pub async fn answer(request: String, files: JsValue, workers: usize, page: Page)
             host.write(&export::document(&report, document, &Locale::of(&report.data))?).await?;
             Ok(String::new())
         }
+        Request::Query(settings, dialect, table) => sql::query(dialect, &table, &settings),
         Request::Sample(sample) => {
             let (names, contents): (Vec<_>, Vec<_>) = simulate::sample(sample).into_iter().unzip();
             for bytes in contents {

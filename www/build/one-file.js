@@ -1,15 +1,17 @@
 // Writes dist/pathcredit.html: the site that Trunk built, as one file that needs no server and allows no connection.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { xz } from "@napi-rs/lzma";
 import { build } from "esbuild";
 
 const ASSETS = ["page_bg.wasm", "worker_bg.wasm", "worker.js"];
 
 /** @type {(name: string) => Buffer} */
 const built = (name) => readFileSync(`dist/${name}`);
+/** @type {(name: string) => Buffer} */
+const packed = (name) => execFileSync("xz", ["-6e", "--check=crc32"], { input: built(name), maxBuffer: 1 << 26 });
 /** @type {(text: string) => string} */
 const hashOf = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
@@ -47,7 +49,7 @@ const policy = [
 ].join("; ");
 const assets = ASSETS.map(
   (name) =>
-    `<script type="text/plain" id="${name}">${Buffer.from(xz.compressSync(built(name))).toString("base64")}</script>`,
+    `<script type="text/plain" id="${name}">${packed(name).toString("base64")}</script>`,
 );
 
 const site = built("index.html").toString();

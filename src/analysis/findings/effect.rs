@@ -2,6 +2,7 @@
 
 use super::{attributed, finding, percent};
 use crate::report::{Evidence, Finding, FindingKind, ModelResult, Report};
+use crate::sort::Arrange;
 
 /// The share of the credit on which two readings may differ, in all and for one channel, before it is spelt out.
 const DISAGREEMENT: f64 = 0.15;
@@ -33,7 +34,7 @@ struct Channel<'a> {
 /// The first four are those in view, so the caveat is never later than fourth.
 pub fn findings(report: &Report, model: &ModelResult) -> Vec<Finding> {
     let mut channels: Vec<Channel> = (0..model.channels.len()).map(|index| Channel::of(report, model, index)).collect();
-    channels.sort_by(|a, b| b.share.total_cmp(&a.share));
+    channels.arrange_by(|a, b| b.share.total_cmp(&a.share));
     let refusal = report.models.get("incremental").and_then(|model| model.unavailable.as_deref());
     if refusal.is_some() {
         channels.iter_mut().for_each(|channel| channel.evidence = Evidence::Unsettled);

@@ -5,7 +5,8 @@ use crate::chart::plots::{Bar, BarRow, Bars, Plot};
 use crate::chart::{Chart, Colour, Key};
 use crate::locale::Format;
 use crate::report::{Bucket, Metric, Regression, Report, SegmentResult};
-use crate::tables::{self, BASELINE, Cell, Column, Table, ordered};
+use crate::sort::ordered;
+use crate::tables::{self, BASELINE, Cell, Column, Table};
 
 const SAMPLING_NOISE: &str = "Whiskers are 90% intervals, which show sampling noise only.";
 

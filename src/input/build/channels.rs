@@ -6,6 +6,7 @@ use crate::input::limits;
 use crate::journeys::ChannelId;
 use crate::settings::words::folded;
 use crate::settings::{Rules, is_direct};
+use crate::sort::Arrange;
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
@@ -70,7 +71,7 @@ pub fn channel_names(touches: &[(&str, f64)]) -> Vec<String> {
     let mut names: Vec<_> = spellings(touches.iter().copied().filter(|&(name, count)| !name.is_empty() && count > 0.0))
         .into_values()
         .collect();
-    names.sort_by(|a, b| b.1.total_cmp(&a.1));
+    names.arrange_by(|a, b| b.1.total_cmp(&a.1));
     names.into_iter().map(|(name, _)| name.to_owned()).collect()
 }
 
@@ -115,7 +116,7 @@ impl Channels {
     /// The channels that have touches, most touched first, and each channel's place among them.
     pub fn ranked(&self, touches: &[f64]) -> (Vec<String>, Vec<ChannelId>) {
         let mut order: Vec<_> = (0..self.names.len()).filter(|&channel| touches[channel] > 0.0).collect();
-        order.sort_by(|&a, &b| touches[b].total_cmp(&touches[a]).then_with(|| self.names[a].cmp(&self.names[b])));
+        order.arrange_by(|&a, &b| touches[b].total_cmp(&touches[a]).then_with(|| self.names[a].cmp(&self.names[b])));
         let mut ranks = vec![0; self.names.len()];
         order.iter().enumerate().for_each(|(rank, &channel)| ranks[channel] = rank as ChannelId);
         (order.into_iter().map(|channel| self.names[channel].clone()).collect(), ranks)

@@ -5,6 +5,7 @@ use super::labels::{MERGED, Meaning, NO_CHANNEL};
 use crate::input::ledger::{Note, Reason, Tally};
 use crate::journeys::ChannelId;
 use crate::report::Amount;
+use crate::sort::Arrange;
 
 /// Whether a conversion is flagged on each of several rows, as opposed to having an event of its own on each.
 pub fn is_flagged_throughout(entries: &[Entry]) -> bool {
@@ -73,7 +74,7 @@ pub fn detach(entries: &[Entry], conversions: &[Converted], words: &Words) -> Ve
         }
         all.push(entry);
     }
-    all.sort_by(|a, b| words.order(a, b));
+    all.arrange_by(|a, b| words.order(a, b));
     all
 }
 

@@ -6,6 +6,7 @@ mod workbook;
 pub use stream::Stream;
 
 use super::{Source, cell, limits};
+use crate::sort::Arrange;
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
 use std::io::Cursor;
@@ -161,7 +162,7 @@ fn zip_parts(name: &str, file: usize, bytes: &[u8]) -> Result<Vec<Part>> {
         };
         parts.push(Part::new(format!("{name}/{path}"), Origin::File { file, range, packing }));
     }
-    parts.sort_by(|a, b| a.name.cmp(&b.name));
+    parts.arrange_by(|a, b| a.name.cmp(&b.name));
     Ok(parts)
 }
 

@@ -10,6 +10,7 @@ use crate::input::limits;
 use crate::input::plan::{PathPlan, Steps};
 use crate::input::table::Record;
 use crate::report::Amount;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -144,7 +145,7 @@ impl<'a> Reader<'a> {
                     let time = time.map_or(Some(0.0), |(column, clock)| cells.moment(record.get(column), clock));
                     filled.push((time.ok_or(Reason::BadTime)?, record.get(column)));
                 }
-                filled.sort_by(|a, b| a.0.total_cmp(&b.0));
+                filled.arrange_by(|a, b| a.0.total_cmp(&b.0));
                 filled.into_iter().for_each(|(_, step)| self.push(step.strip_suffix(b".0").unwrap_or(step), 1));
             }
             Steps::Counts(columns) => {

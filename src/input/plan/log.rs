@@ -7,6 +7,7 @@ use crate::input::limits;
 use crate::input::recognise::{self, Column, Roles};
 use crate::report::Shape;
 use crate::settings::Role;
+use crate::sort::Arrange;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -106,7 +107,7 @@ impl Side {
         let columns =
             logs().flat_map(|roles| roles.all(Role::Feature).into_iter().map(|column| &roles.columns[column]));
         let mut features: Vec<_> = columns.map(|column| (column.name.to_owned(), kind(column))).collect();
-        features.sort_by(|a, b| a.0.cmp(&b.0));
+        features.arrange_by(|a, b| a.0.cmp(&b.0));
         features.dedup_by(|a, b| a.0 == b.0);
         if features.len() > 2 * limits::FEATURES {
             return Err(Error::limit("There are more features than the limit of 40. Give some the role \"ignore\"."));

@@ -12,6 +12,7 @@ use super::recognise::{self, Column, Roles};
 use crate::Result;
 use crate::report::Shape;
 use crate::settings::Role;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,7 +91,7 @@ fn shown(readings: impl Iterator<Item = Reading>) -> Option<usize> {
 /// The columns that make the channel's name, in the order in which they are joined.
 fn channel_columns(roles: &Roles) -> Vec<usize> {
     let mut columns = roles.all(Role::Channel);
-    columns.sort_by_key(|&column| roles.columns[column].name);
+    columns.arrange_by_key(|&column| roles.columns[column].name);
     columns.extend(roles.first(Role::Source).into_iter().chain(roles.first(Role::Medium)));
     columns
 }

@@ -5,6 +5,7 @@ use crate::input::cell::time::Clock;
 use crate::input::cell::words::{self, ConversionWords};
 use crate::input::recognise::{self, Roles};
 use crate::settings::Role;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,7 +92,7 @@ impl Steps {
         }
         let in_order = |role| {
             let mut columns = roles.all(role);
-            columns.sort_by_key(|&column| {
+            columns.arrange_by_key(|&column| {
                 recognise::numbered(roles.columns[column].name).map_or(u64::MAX, |(_, number)| number)
             });
             columns

@@ -18,6 +18,7 @@ use super::{Dataset, Source};
 use crate::error::ErrorKind;
 use crate::report::{FilePreview, FileSummary, Preview, Shape};
 use crate::settings::InputSettings;
+use crate::sort::Arrange;
 use crate::{Error, Result};
 use open::Opened;
 use std::sync::Arc;
@@ -84,7 +85,7 @@ impl Chosen<'_> {
 
 fn shared_names(tables: &[Table]) -> Vec<String> {
     let mut names: Vec<_> = tables.iter().flat_map(|table| table.names.iter().map(|name| compact(name))).collect();
-    names.sort();
+    names.arrange();
     names.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0].clone()).collect()
 }
 

@@ -6,6 +6,7 @@ use crate::input::cell;
 use crate::input::cell::words::{self, ConversionWords};
 use crate::report::{Answer, Question, Shape};
 use crate::settings::{InputSettings, Role};
+use crate::sort::Arrange;
 use hashbrown::HashSet;
 use std::collections::BTreeMap;
 
@@ -97,7 +98,7 @@ fn assign_steps(roles: &mut Roles) -> bool {
         }
     }
     series.retain(|_, columns| columns.len() >= 2);
-    series.values_mut().for_each(|columns| columns.sort_unstable());
+    series.values_mut().for_each(|columns| columns.arrange());
     let has_channel =
         !roles.free(|column| column.suggests(Role::Channel) && names::numbered(column.name).is_none()).is_empty();
     let are_steps = |stem: &str, columns: &[(u64, usize)]| {
@@ -142,7 +143,7 @@ fn share_values(columns: &[&Column]) -> bool {
 /// The values that end rows of step columns and occur nowhere else, if nearly every row ends with one.
 pub fn step_ends(roles: &Roles) -> Vec<String> {
     let mut steps = roles.all(Role::Step);
-    steps.sort_by_key(|&column| names::numbered(roles.columns[column].name).map(|(_, number)| number));
+    steps.arrange_by_key(|&column| names::numbered(roles.columns[column].name).map(|(_, number)| number));
     let (mut ends, mut inner) = (Vec::new(), HashSet::new());
     for row in 0..roles.columns[0].cells.len() {
         let mut cells =

@@ -21,6 +21,7 @@ pub use separator::path_separator;
 
 use super::table::Row;
 use crate::settings::Role;
+use crate::sort::Arrange;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -39,6 +40,6 @@ pub fn commonest(counted: impl Iterator<Item = (String, u64)>) -> Vec<String> {
     let mut counts = BTreeMap::<String, u64>::new();
     counted.for_each(|(name, count)| *counts.entry(name).or_default() += count);
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts.arrange_by_key(|&(_, count)| Reverse(count));
     counts.into_iter().map(|(name, _)| name).collect()
 }

@@ -4,6 +4,7 @@ use crate::input::dictionary::{Dictionary, Keys};
 use crate::input::plan::FeatureKind;
 use crate::input::{cell, limits};
 use crate::report::FeaturePreview;
+use crate::sort::Arrange;
 use std::cmp::Reverse;
 
 const PREVIEW_VALUES: usize = 50;
@@ -60,7 +61,7 @@ impl FeatureStore {
             .enumerate()
             .map(|(code, name)| (name.to_lowercase(), Reverse(self.counts[code]), name, code))
             .collect();
-        sorted.sort_unstable();
+        sorted.arrange();
         let (mut categories, mut category_of, mut counts) = (Vec::new(), vec![0; sorted.len()], Vec::new());
         for spellings in sorted.chunk_by(|a, b| a.0 == b.0) {
             spellings.iter().for_each(|&(.., code)| category_of[code] = categories.len() as u32);

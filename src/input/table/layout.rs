@@ -5,6 +5,7 @@ use crate::input::cell::{self, number, step, time::Clock};
 use crate::input::container::Head;
 use crate::input::limits;
 use crate::input::recognise::is_known_name;
+use crate::sort::Arrange;
 use crate::{Error, Result};
 use std::cmp::Reverse;
 
@@ -115,7 +116,7 @@ fn delimiter(head: &Head) -> u8 {
         let known = header(&lines).map_or(0, |(_, known)| known);
         let mut widths: Vec<_> =
             lines.iter().filter(|line| !line.is_gap()).map(|line| line.row.record().len()).collect();
-        widths.sort_unstable();
+        widths.arrange();
         let usual = widths.get(widths.len() / 2).copied().unwrap_or(1);
         let regular = if usual > 1 { widths.iter().filter(|&&width| width == usual).count() } else { 0 };
         // Decimal commas split rows evenly too, so on a tie the rarer delimiters win.
@@ -149,7 +150,7 @@ fn header(lines: &[Line]) -> Option<(usize, usize)> {
         let known = record.filled().filter(|name| is_known_name(&cell::name(name))).count();
         let known = if known >= 2 { known } else { 0 };
         let mut below: Vec<_> = rows[nth + 1..].iter().take(9).map(|(_, row)| row.filled().count()).collect();
-        below.sort_unstable();
+        below.arrange();
         let filled = record.filled().count();
         let covers_rows = below.get(below.len() / 2).is_none_or(|&usual| 2 * filled > usual);
         let like_it_above = (0..nth).filter(|&above| data[above] && rows[above].1.len() == record.len()).count();

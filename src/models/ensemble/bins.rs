@@ -3,6 +3,7 @@
 use super::levels::{Levels, MISSING};
 use crate::journeys::Journeys;
 use crate::math::random::mix;
+use crate::sort::Arrange;
 
 const BINS: usize = 10;
 /// The quantiles of this many touches are within a percentile of those of all.
@@ -40,7 +41,7 @@ fn sample(journeys: &Journeys, values: &[f32]) -> Vec<(f32, f64)> {
 
 /// The greatest value of each bin but the last. Equal values stay in one bin, so there may be fewer than asked for.
 fn cuts(mut sample: Vec<(f32, f64)>) -> Vec<f32> {
-    sample.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sample.arrange_by(|a, b| a.0.total_cmp(&b.0));
     let total: f64 = sample.iter().map(|(_, weight)| weight).sum();
     let groups: Vec<_> = sample.chunk_by(|a, b| a.0 == b.0).collect();
     let (mut cuts, mut passed, mut full_bins) = (Vec::new(), 0.0, 0);

@@ -10,6 +10,7 @@ use crate::models::markov::trials::Scored;
 use crate::models::markov::walk::ROUGH;
 use crate::models::odds::Odds;
 use crate::report::{Amount, EnsembleFeature, FeatureCredit, Scores};
+use crate::sort::Arrange;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -65,7 +66,7 @@ impl Member {
             sum.value += credit.value;
         }
         let mut cells: Vec<_> = named.into_iter().collect();
-        cells.sort_by(|a, b| b.1.conversions.total_cmp(&a.1.conversions));
+        cells.arrange_by(|a, b| b.1.conversions.total_cmp(&a.1.conversions));
         let cell = |((channel, level), Amount { conversions, value }): ((u32, &str), Amount)| FeatureCredit {
             channel: self.graph.journeys.channels[channel as usize].clone(),
             level: level.into(),

@@ -4,6 +4,7 @@ use super::chain::Chain;
 use super::graph::START;
 use super::ratio;
 use crate::report::{self, Amount, Node, Removal, Transition};
+use crate::sort::Arrange;
 
 /// More than this cannot be read in a graph or a matrix.
 const SHOWN_STATES: usize = 30;
@@ -57,7 +58,7 @@ fn busiest(traffic: &[f64]) -> Vec<usize> {
         states.select_nth_unstable_by(SHOWN_STATES, rank);
         states.truncate(SHOWN_STATES);
     }
-    states.sort_unstable_by(rank);
+    states.arrange_by(rank);
     states
 }
 
@@ -75,6 +76,6 @@ fn transitions(chain: &Chain, traffic: &[f64], shown: &[usize]) -> Vec<Transitio
         Some(Transition { from: nodes[from]?, to: to?, probability: ratio(journeys, traffic[from]), journeys })
     };
     let mut transitions: Vec<_> = moves.chain(outcomes).filter_map(transition).filter(|t| t.journeys > 0.0).collect();
-    transitions.sort_by(|a, b| b.journeys.total_cmp(&a.journeys));
+    transitions.arrange_by(|a, b| b.journeys.total_cmp(&a.journeys));
     transitions
 }

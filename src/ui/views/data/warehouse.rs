@@ -1,10 +1,13 @@
 //! The query that builds the path table where the data already is.
 
-use crate::sql::{self, Dialect};
+use crate::settings::Settings;
+use crate::sql::Dialect;
 use crate::ui::download;
+use crate::ui::engine::Engine;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, Field, button, group, needs};
-use yew::{Html, html};
+use wasm_bindgen_futures::spawn_local;
+use yew::{Html, Properties, function_component, html, use_effect_with, use_state};
 
 pub fn card(page: &Page) -> Html {
     let choices = &page.state.choices;
@@ -28,13 +31,41 @@ pub fn card(page: &Page) -> Html {
         ),
         Field::new("Table name").text(table, on_table),
     ];
-    let query = match sql::query(Dialect::ALL[choices.dialect], table, &page.state.settings_to_save()) {
-        Ok(query) => {
+    let query = html! {
+        <Query
+            engine={page.controller.engine().clone()}
+            settings={page.state.settings_to_save()}
+            dialect={Dialect::ALL[choices.dialect]}
+            table={table.to_owned()}
+        />
+    };
+    card.parts(vec![group("fields", fields), query])
+}
+
+#[derive(Clone, PartialEq, Properties)]
+struct QueryProps {
+    engine: Engine,
+    settings: Settings,
+    dialect: Dialect,
+    table: String,
+}
+
+/// The worker writes it, which keeps the query builder out of the first screen's download.
+#[function_component]
+fn Query(props: &QueryProps) -> Html {
+    let written = use_state(|| None);
+    let setter = written.setter();
+    use_effect_with(props.clone(), move |props| {
+        let QueryProps { engine, settings, dialect, table } = props.clone();
+        spawn_local(async move { setter.set(Some(engine.query(settings, dialect, table).await)) });
+    });
+    match (*written).clone() {
+        Some(Ok(query)) => {
             let text = html! { <pre class="query" tabindex="0" role="group" aria-label="Query">{ &query }</pre> };
             let save = move |()| download::text(&download::file_name("paths", "sql"), "application/sql", &query);
             Html::from_iter([text, group("row", vec![button("Download the query", save.into())])])
         }
-        Err(error) => needs(&error.message),
-    };
-    card.parts(vec![group("fields", fields), query])
+        Some(Err(error)) => needs(&error.message),
+        None => Html::default(),
+    }
 }
