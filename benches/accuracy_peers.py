@@ -25,10 +25,10 @@ Credit = dict[str, float]
 
 @dataclass
 class Errors:
-    """As in the benchmark of our own models. `shares` is None where no channel has an effect."""
+    """As in the benchmark of our own models. Each is None where there is no such figure."""
 
     shares: float | None
-    lift: float
+    lift: float | None
 
 
 def channel_attribution(paths: pd.DataFrame) -> Credit:
@@ -61,6 +61,9 @@ def errors(credit: Credit, truth: Credit) -> Errors:
     lifts = {name: lift for name, lift in truth.items() if not name.startswith("(")}
     total_credit, total_lift = sum(credit.values()), sum(lifts.values())
 
+    if total_credit == 0:
+        return Errors(None, None)
+
     def distance(whole: float) -> float:
         return sum(abs(credit.get(name, 0.0) / total_credit - lift / whole) for name, lift in lifts.items())
 
@@ -77,7 +80,8 @@ def score(simulate: Path, arguments: str) -> dict[str, Errors]:
 
 def mean_percent(figures: list[float | None]) -> str:
     given = [figure for figure in figures if figure is not None]
-    return f"{100 * statistics.mean(given):.1f}" if given else "none"
+    count = f" ({len(given)} of {len(figures)})" if len(given) < len(figures) else ""
+    return f"{100 * statistics.mean(given):.1f}{count}" if given else "none"
 
 
 def main(folder: Path, market_set: str, wanted: list[str]) -> None:
@@ -90,7 +94,10 @@ def main(folder: Path, market_set: str, wanted: list[str]) -> None:
         columns.setdefault(title, []).append(scored)
     if market_set == "fair" and not wanted:
         columns["all"] = scores
-    titles = {"shares": "Credit on the wrong channel, in %", "lift": "Summed error of the lifts, in % of all conversions"}
+    titles = {
+        "shares": "Credit on the wrong channel, in %",
+        "lift": "Summed error of the lifts, in % of all conversions",
+    }
     for figure, title in titles.items():
         print(f"{title}\n\n| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
         for peer in PEERS:

@@ -4,7 +4,7 @@
 //! Its variance is that of dealing the outcomes at random within each length, so it needs no fitted model.
 
 use super::{Credit, Fit, Model, Study, Unavailable};
-use crate::journeys::{Journeys, Weights};
+use crate::journeys::{ChannelId, Journeys, Weights};
 use crate::math::distributions::chi_squared_tail;
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
@@ -28,7 +28,8 @@ pub fn test(study: &Study) -> Option<Signal> {
     *study.shared(|| {
         let weights = &study.journeys.weights;
         (weights.total_conversions() > 0.0 && weights.total_nulls() > 0.0).then(|| {
-            let p_value = p_value(&study.journeys);
+            let rows = rows_with_events(&study.journeys);
+            let p_value = rows.iter().chain([&*study.journeys]).map(p_value).fold(0.0, f64::max);
             Signal { found: p_value < LEVEL, p_value }
         })
     })
@@ -84,6 +85,27 @@ impl Tally {
             0.0
         }
     }
+}
+
+/// A conversion event is a touch only where it names another channel than the touch before. That alone ties outcomes
+/// to the channels that tend to repeat, so a signal must also show in how often each channel's rows are conversions.
+/// This is that table, as one journey per channel. `None` unless there are events of both kinds.
+fn rows_with_events(journeys: &Journeys) -> Option<Journeys> {
+    let times = journeys.times.as_ref()?;
+    let left_out = |journey: usize| times.ends[journey] > times.touches[journeys.span(journey).end - 1];
+    if journeys.converting().all(left_out) || !journeys.converting().any(left_out) {
+        return None;
+    }
+    let count = journeys.channels.len();
+    let mut weights = Weights::zeros(count);
+    journeys.touches.iter().for_each(|&channel| weights.nulls[usize::from(channel)] += 1.0);
+    for journey in journeys.converting() {
+        let last = usize::from(journeys.touches[journeys.span(journey).end - 1]);
+        weights.conversions[last] += 1.0;
+        weights.nulls[last] -= f64::from(!left_out(journey));
+    }
+    let (touches, offsets) = ((0..count).map(|channel| channel as ChannelId).collect(), (0..=count as u32).collect());
+    Some(Journeys { channels: journeys.channels.clone(), touches, offsets, weights, ..Journeys::default() })
 }
 
 fn p_value(journeys: &Journeys) -> f64 {

@@ -189,7 +189,7 @@ fn misjudged<'a>(channels: impl Iterator<Item = &'a Channel<'a>>, attributed_sha
 fn baseline(report: &Report, model: &ModelResult) -> Option<Finding> {
     let share = model.baseline?.conversions / report.data.conversions;
     let text = format!(
-        "An estimated {} of conversions would have come without any channel. This is an extrapolation, since people \
+        "By this estimate, {} of conversions would have come without any channel. This is an extrapolation, since people \
          with no touch are not in the data.",
         percent(share)
     );

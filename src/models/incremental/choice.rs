@@ -21,6 +21,8 @@ const MOST_BASELINE_SHIFT: f64 = 0.15;
 const WEAKEST_TRIED: usize = 3;
 /// Odds that fall with length faster than this power say more about how the journeys were cut than about touches.
 const STEEPEST_DECLINE: f64 = -0.5;
+const ADRIFT: &str = "Longer journeys convert much less often here, as when a purchase cuts them short in ways that the \
+                      file does not show. That hides how much each touch adds.";
 
 pub struct Incremental {
     pub journeys: Arc<Journeys>,
@@ -44,7 +46,9 @@ impl Incremental {
         let layout = Layout::new(&journeys, &groups);
         let patterns = Arc::new(Patterns::without_times(&journeys, &groups));
         let (best, other) = readings(&journeys, &layout, &patterns).ok_or_else(no_fit)?;
-        check_level(&layout, &best)?;
+        if is_adrift(&layout, &best) {
+            return Err(Unavailable(ADRIFT.into()));
+        }
         let fitted = |estimate| Fitted { patterns: patterns.clone(), estimate };
         let best = with_times(&journeys, &layout, &patterns, &best).unwrap_or_else(|| fitted(best));
         let mut model = Self { journeys, groups, layout, best, other: other.map(fitted), has_baseline: false };
@@ -85,58 +89,56 @@ impl Incremental {
 
 /// An effect that all channels share is told only by longer journeys converting more. Where they convert less, any
 /// such effect could be offset by a steeper decline, unless some channel without an effect pins it down.
-fn check_level(layout: &Layout, estimate: &Estimate) -> Result<(), Unavailable> {
+fn is_adrift(layout: &Layout, estimate: &Estimate) -> bool {
     let works = |group| layout.strengths_of(group).any(|index| estimate.posterior.present[index] > 0.9);
-    if estimate.values()[LENGTH] < STEEPEST_DECLINE && (0..layout.wears.len()).all(works) {
-        return Err(Unavailable(
-            "Longer journeys convert much less often here, as when a purchase cuts them short in ways that the file \
-             does not show. That hides how much each touch adds."
-                .into(),
-        ));
-    }
-    Ok(())
+    estimate.values()[LENGTH] < STEEPEST_DECLINE && (0..layout.wears.len()).all(works)
 }
 
 /// The better reading, and the other.
 fn readings(journeys: &Journeys, layout: &Layout, patterns: &Patterns) -> Option<(Estimate, Option<Estimate>)> {
-    let outcomes = &patterns.outcomes(&journeys.weights);
-    let data = Data { patterns, outcomes };
-    let search = |reading, open: &[bool]| Estimate::search(layout, data, Chances { reading, open: open.to_vec() });
-    let all_open = vec![true; 2 * layout.effects.len()];
-    if !journeys.ordered {
-        return Some((search(Reading::PerJourney, &all_open)?, None));
-    }
-    let both = |open: &[bool]| {
-        let per_journey = search(Reading::PerJourney, open)?;
-        Some(match search(Reading::PerTouch, open) {
-            Some(per_touch) if beats(layout, data, &per_touch, &per_journey) => (per_touch, Some(per_journey)),
-            per_touch => (per_journey, per_touch),
-        })
+    let data = Data { patterns, outcomes: &patterns.outcomes(&journeys.weights) };
+    let kinds = 2 * layout.effects.len();
+    let open = if journeys.ordered { Chances::open_kinds(patterns, data.outcomes, kinds) } else { vec![true; kinds] };
+    let chances = Chances { reading: Reading::PerJourney, open: open.clone(), forgetful: false };
+    let per_journey = Estimate::search(layout, data, chances)?;
+    Some(match journeys.ordered.then(|| per_touch(layout, data, &open)).flatten() {
+        Some(per_touch) if beats(layout, data, &per_touch, &per_journey) => (per_touch, Some(per_journey)),
+        per_touch => (per_journey, per_touch),
+    })
+}
+
+/// Where only the latest touch counts, the shape of the response is left open and the search can lose its way. So that
+/// simple case is also fitted by itself, and is preferred unless it is clearly worse.
+fn per_touch(layout: &Layout, data: Data, open: &[bool]) -> Option<Estimate> {
+    let search = |forgetful: bool| {
+        Estimate::search(layout, data, Chances { reading: Reading::PerTouch, open: open.to_vec(), forgetful })
     };
-    let open = Chances::open_kinds(patterns, outcomes, all_open.len());
-    let readings = both(&open)?;
-    // Where no touch works later on, one that no conversion follows is simply one with no effect.
-    if open == all_open || history_matters(layout, &readings.0) { Some(readings) } else { both(&all_open) }
+    let Some(general) = search(false) else { return search(true) };
+    if general.converged && history_matters(layout, &general) && !is_adrift(layout, &general) {
+        return Some(general);
+    }
+    Some(search(true).filter(|simple| simple.evidence > general.evidence - 3.0).unwrap_or(general))
 }
 
 /// Reading per touch can also gain by mistaking the places where journeys end for effects. It is then worse at telling
-/// who converted among the journeys that ended, which rules it out.
+/// who converted among the journeys that ended, which rules it out. The bar is lower if the other reading is unusable.
 fn beats(layout: &Layout, data: Data, per_touch: &Estimate, per_journey: &Estimate) -> bool {
     let [touch, journey] = [per_touch, per_journey]
         .map(|estimate| Forecast::new(estimate.response(layout, estimate.values()), &estimate.chances, data));
     let lead = (per_touch.evidence + touch.endings.evidence) - (per_journey.evidence + journey.endings.evidence);
-    lead > 0.0 && journey.log_likelihood(data) - touch.log_likelihood(data) < 10.0 + 0.02 * lead
+    let shortfall = journey.log_likelihood(data) - touch.log_likelihood(data);
+    if is_adrift(layout, per_journey) {
+        return shortfall < 0.02 * data.outcomes.iter().map(|outcomes| outcomes.conversions).sum::<f64>();
+    }
+    lead > 0.0 && shortfall < 10.0 + 0.02 * lead && !is_adrift(layout, per_touch)
 }
 
-/// Less evidence will do for a channel that no conversion follows, since it can work in no other way.
+/// It must, where some touches are only history.
 fn history_matters(layout: &Layout, estimate: &Estimate) -> bool {
     let values = estimate.values();
     let lasts = (1.0 - values[FRESH]) * libm::exp(-values[FADE_BY_TOUCH]) > 0.2;
-    let works_later = |(index, open): (usize, &[bool])| {
-        let z = estimate.posterior.z(index, 0.0);
-        (lasts && z > CLEAR) || (open.contains(&false) && z > 2.0)
-    };
-    layout.effects.clone().zip(estimate.chances.open.chunks(2)).any(works_later)
+    let clear = layout.effects.clone().any(|index| estimate.posterior.z(index, 0.0) > CLEAR);
+    (lasts && clear) || estimate.chances.open.contains(&false)
 }
 
 /// The estimate with effects that fade with time, if they clearly do. Otherwise a log gives what its path table gives.

@@ -6,6 +6,8 @@ use super::patterns::Outcomes;
 use super::posterior::{Posterior, Prior, Site};
 use super::reading::Chances;
 use super::response::Response;
+use crate::journeys::Weights;
+use crate::math::random;
 use nalgebra::{DMatrix, DVector};
 
 const MOST_PASSES: usize = 30;
@@ -62,8 +64,8 @@ impl Estimate {
             let likelihood = Likelihood::of(&response, data, &chances, Some(&mut curvature));
             Probe { values, likelihood, curvature: curvature.finish() }
         };
-        let mut priors = layout.priors(chances.reading, start);
-        let mut values = start.map_or_else(|| layout.start(), |start| start.values(&priors));
+        let mut priors = layout.priors(&chances, start);
+        let mut values = start.map_or_else(|| layout.start(&chances), |start| start.values(&priors));
         // An estimate without times has only the prior's guess for this.
         values[FADE_BY_TIME] = 0.0;
         let mut probe = probe_at(values.into());
@@ -81,7 +83,7 @@ impl Estimate {
             let trial = probe_at(&probe.values + step * pace.stride);
             if trial.merit(&posterior.sites) >= probe.merit(&posterior.sites) - 0.1 {
                 (probe, pace.stride) = (trial, 2.0 * pace.stride);
-                priors = layout.priors(chances.reading, Some(&posterior));
+                priors = layout.priors(&chances, Some(&posterior));
                 posterior = probe.posterior(&posterior.sites, &priors)?;
             } else {
                 pace.stride *= 0.4;
@@ -95,13 +97,19 @@ impl Estimate {
         self.posterior.values(&self.priors)
     }
 
-    /// The posterior for a fold or a resample with this `share` of the conversions. These are so like the full data
-    /// that one step from its optimum will do.
-    pub fn reweighted(&self, layout: &Layout, data: Data, share: f64) -> Option<Posterior> {
+    /// The posterior for a fold or a resample, whose `data` has these `weights` where the estimate's had `own`. They are
+    /// so alike that one step from the optimum will do.
+    pub fn reweighted(&self, layout: &Layout, data: Data, weights: &Weights, own: &Weights) -> Option<Posterior> {
         let values = self.probe.values.clone();
         let likelihood = Likelihood::of(&self.response(layout, values.as_slice().to_vec()), data, &self.chances, None);
-        Probe { values, likelihood, curvature: &self.probe.curvature * share }
-            .posterior(&self.posterior.sites, &self.priors)
+        let curvature = &self.probe.curvature * (weights.total_conversions() / own.total_conversions());
+        // 0 for the estimate's own weights, and 1 for a bootstrap resample.
+        let changes = weights.conversions.iter().zip(&own.conversions).map(|(new, old)| (new - old) * (new - old));
+        let amount = (changes.sum::<f64>() / own.total_conversions()).sqrt().min(1.0);
+        let key = random::mix(weights.total_conversions().to_bits(), weights.total_nulls().to_bits());
+        let mut random = random::stream(0, "priors", key);
+        let priors: Vec<Prior> = self.priors.iter().map(|prior| prior.resampled(amount, &mut random)).collect();
+        Probe { values, likelihood, curvature }.posterior(&self.posterior.sites, &priors)
     }
 
     pub fn response<'a>(&self, layout: &'a Layout, values: Vec<f64>) -> Response<'a> {

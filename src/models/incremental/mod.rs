@@ -65,9 +65,8 @@ impl Model for Incremental {
     fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
         let best = &self.best;
         let outcomes = best.patterns.outcomes(weights);
-        let share = weights.total_conversions() / self.journeys.weights.total_conversions();
-        let posterior =
-            best.estimate.reweighted(&self.layout, Data { patterns: &best.patterns, outcomes: &outcomes }, share);
+        let data = Data { patterns: &best.patterns, outcomes: &outcomes };
+        let posterior = best.estimate.reweighted(&self.layout, data, weights, &self.journeys.weights);
         let effects = self.effects(best, &posterior.ok_or_else(no_fit)?);
         let (lifts, balance, forecast) = Default::default();
         Ok(Box::new(IncrementalFit { model: self, weights, outcomes, effects, lifts, balance, forecast }))
@@ -90,7 +89,7 @@ impl Fit for IncrementalFit<'_> {
         let total: f64 = lifts.iter().map(|lift| lift.conversions).sum();
         if total <= 0.0 {
             return Err(Unavailable(
-                "No channel raises the chance of converting, so there is no effect to share out.".into(),
+                "The Incremental model could not single out any channel's effect in these journeys.".into(),
             ));
         }
         if self.model.has_baseline {

@@ -2,7 +2,7 @@
 
 use super::patterns::{Groups, PLACES, place_of, touch_at};
 use super::posterior::{Posterior, Prior};
-use super::reading::Reading;
+use super::reading::{Chances, Reading};
 use crate::journeys::Journeys;
 use libm::log;
 use std::ops::Range;
@@ -105,18 +105,20 @@ impl Layout {
     }
 
     /// Every channel alike, and together a modest part of the response.
-    pub fn start(&self) -> Vec<f64> {
+    pub fn start(&self, chances: &Chances) -> Vec<f64> {
         let mut values = vec![0.0; self.len()];
         (values[BASE], values[BEND], values[WEAR]) = (-0.4, 0.5, 0.3);
         values[self.effects.clone()].fill(0.5 / self.mean_length);
+        if chances.forgetful {
+            (values[BEND], values[FRESH], values[WEAR]) = (1.0, 1.0, 0.0);
+            values[self.effects.clone()].fill(0.2);
+        }
         values
     }
 
     /// Most parameters are believed to be exactly 0 until the data says otherwise, so that detail which a market does
     /// not have adds no noise. How large and how common effects are is learnt from the `latest` posterior.
-    pub fn priors(&self, reading: Reading, latest: Option<&Posterior>) -> Vec<Prior> {
-        let size = latest.map_or(0.6 / self.mean_length, |latest| latest.size(self.strengths()));
-        let strength = Prior::positive(size.max(0.05 / self.mean_length));
+    pub fn priors(&self, chances: &Chances, latest: Option<&Posterior>) -> Vec<Prior> {
         let learnt = |block: &Range<usize>, guess: f64, weight: f64| {
             let seen = |latest: &Posterior| latest.present[block.clone()].iter().sum::<f64>();
             latest.map_or(guess, |latest| (seen(latest) + weight * guess) / (block.len() as f64 + weight))
@@ -124,12 +126,25 @@ impl Layout {
         let groups = self.effects.len() as f64;
         // The shape can magnify all effects at once, and with many of them it would do so only to escape their priors.
         let room = libm::pow(MOST_DETAILED as f64 / groups, 0.75).min(1.0);
-        let mut priors = self.shared_priors(reading).to_vec();
+        // With many groups each estimate is shrunk, and their means alone would understate the size of an effect.
+        let size = latest.map_or(0.6 / self.mean_length, |latest| {
+            let square = |index: usize| latest.means[index].powi(2) + (1.0 - room) * latest.covariance[(index, index)];
+            (self.strengths().map(square).sum::<f64>() / (0.75 * groups)).sqrt()
+        });
+        let strength = Prior::positive(size.max(0.05 / self.mean_length));
+        let mut priors = self.shared_priors(chances.reading).to_vec();
         [BEND, FRESH, WEAR, OPENING, TYPE].into_iter().for_each(|index| priors[index] = priors[index].narrowed(room));
         priors.resize(self.effects.end, strength.with_chance(learnt(&self.effects, 0.62, 4.0 + groups)));
         priors.resize(self.prompts.end, strength.with_chance(learnt(&self.prompts, 0.1, 4.0)));
         priors.resize(self.wears.end, Prior::normal(0.0, 0.6).with_chance(0.3));
         priors.resize(self.types.end, Prior::normal(0.0, 0.7).with_chance(0.3));
+        if chances.forgetful {
+            let absent = [CEILING, FADE_BY_TOUCH, FADE_BY_TIME, BASE_PER_TOUCH, LENGTH, ENDING];
+            for index in absent.into_iter().chain(self.prompts.clone()) {
+                priors[index] = priors[index].with_chance(0.0);
+            }
+            (priors[BEND], priors[FRESH]) = (Prior::normal(1.0, 1e-3), Prior::normal(1.0, 1e-3));
+        }
         priors
     }
 

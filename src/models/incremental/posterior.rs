@@ -4,9 +4,11 @@
 //! the true prior would give it. This averages over which parameters are 0 instead of betting on one choice.
 
 use crate::math::distributions::{normal_density, normal_tail};
-use libm::{exp, log};
+use crate::math::random::Random;
+use libm::{exp, log, pow};
 use nalgebra::{DMatrix, DVector};
-use std::ops::Range;
+use rand::RngExt;
+use rand_distr::{Open01, StandardNormal};
 
 const MOST_SWEEPS: usize = 20;
 const DAMPING: f64 = 0.7;
@@ -51,6 +53,17 @@ impl Prior {
 
     pub fn narrowed(self, factor: f64) -> Self {
         Self { spread: self.spread * factor, ..self }
+    }
+
+    /// A prior stands in for data, so it is resampled as the data is. At an `amount` of 1, a parameter that the data
+    /// says nothing about varies as much as its prior allows.
+    pub fn resampled(self, amount: f64, random: &mut Random) -> Self {
+        if self.chance == 1.0 {
+            return Self { mean: self.mean + amount * self.spread * random.sample::<f64, _>(StandardNormal), ..self };
+        }
+        let uniform: f64 = random.sample(Open01);
+        let odds = self.chance / (1.0 - self.chance) * pow(uniform / (1.0 - uniform), amount);
+        self.with_chance(odds / (1.0 + odds))
     }
 
     /// The site to start from: what the prior says with no data.
@@ -118,12 +131,6 @@ impl Posterior {
     /// The means, with what cannot be negative kept from being so by rounding or by a search cut short.
     pub fn values(&self, priors: &[Prior]) -> Vec<f64> {
         self.means.iter().zip(priors).map(|(&mean, prior)| if prior.positive { mean.max(0.0) } else { mean }).collect()
-    }
-
-    /// The root mean square of those of the parameters that are not 0.
-    pub fn size(&self, indices: Range<usize>) -> f64 {
-        let square = |index: usize| self.means[index] * self.means[index] + self.covariance[(index, index)];
-        (indices.clone().map(square).sum::<f64>() / self.present[indices].iter().sum::<f64>().max(1.0)).sqrt()
     }
 
     /// The same, with the means that are to be expected if one parameter is `z` standard errors from its own.

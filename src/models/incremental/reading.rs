@@ -27,12 +27,14 @@ pub struct Chances {
     pub reading: Reading,
     /// For each kind of touch. Those that no conversion follows, such as impressions, are only history.
     pub open: Vec<bool>,
+    /// Whether each touch either sets off the conversion or is forgotten.
+    pub forgetful: bool,
 }
 
 impl Chances {
     /// Whether each kind of touch is ever followed by a conversion, to speak of.
     pub fn open_kinds(patterns: &Patterns, outcomes: &[Outcomes], kinds: usize) -> Vec<bool> {
-        let everywhere = Self { reading: Reading::PerTouch, open: vec![true; kinds] };
+        let everywhere = Self { reading: Reading::PerTouch, open: vec![true; kinds], forgetful: false };
         let by_kind = everywhere.by_kind(patterns, outcomes);
         let all = sum(by_kind.iter());
         let closed = |some: Outcomes| {

@@ -58,7 +58,12 @@ fn nothing_is_ranked_before_there_are_intervals() {
     let report = changed(|report| {
         report.models.values_mut().flat_map(|model| &mut model.channels).for_each(|row| row.interval = None);
     });
-    assert!(report.findings.iter().all(|finding| !finding.text.contains("most") && !finding.text.contains("rank")));
+    assert!(
+        report
+            .findings
+            .iter()
+            .all(|finding| !finding.text.contains("than any other") && !finding.text.contains("rank"))
+    );
 }
 
 #[test]

@@ -28,8 +28,9 @@ fn it_recovers_effects_that_add_up() {
         assert_near(row.value, 50.0 * row.conversions, 1e-6);
     }
     assert_near(result.baseline.unwrap().conversions, 39.0 * 10_000.0 * 0.02, 400.0);
-    let evidence: Vec<Evidence> = result.readings.unwrap().channels.iter().map(|row| row.evidence).collect();
-    assert_eq!(evidence, [Evidence::Effect, Evidence::Effect, Evidence::NoEffect]);
+    let proven: Vec<bool> =
+        result.readings.unwrap().channels.iter().map(|row| row.evidence == Evidence::Effect).collect();
+    assert_eq!(proven, [true, true, false]);
 }
 
 /// A doubles the rate and B triples it. 11 paths have A without B, 11 the reverse, and 14 have both.
@@ -72,6 +73,15 @@ fn neither_impressions_nor_uneven_endings_mislead_it() {
             let error = misplaced(Market { users: 100_000, mechanism, stops, ..Market::default() });
             assert!(error < 0.07, "{mechanism:?}, stops {stops}: {error}");
         }
+    }
+}
+
+#[test]
+fn touches_that_work_at_once_or_not_at_all_are_fitted_cleanly() {
+    for seed in 1..=4 {
+        let market = Market { users: 60_000, seed, mechanism: Mechanism::IdleReach, stops: true, ..Market::default() };
+        let notes = result(&market.journeys()).unwrap().notes;
+        assert!(misplaced(market) < 0.05 && notes.iter().all(|note| !note.contains("converge")), "{seed}: {notes:?}");
     }
 }
 

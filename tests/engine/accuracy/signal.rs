@@ -1,11 +1,13 @@
 use super::{additive, assert_near, exact_table};
 use crate::markov::study;
+use pathcredit::input::read_bytes;
 use pathcredit::journeys::Journeys;
 use pathcredit::math::distributions::{chi_squared_tail, t_quantile};
 use pathcredit::math::random;
 use pathcredit::models::signal::{self, Signal};
 use pathcredit::settings::Settings;
 use pathcredit::simulate::Market;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 fn test(journeys: &Journeys) -> Option<Signal> {
@@ -70,6 +72,23 @@ fn scrambled_journeys_rarely_raise_an_alarm() {
         };
         assert!((0..100).filter(|&run| alarm(run)).count() <= 5, "{channels} channels");
     }
+}
+
+/// Users of A stay with it, while the others switch, so more of their conversion events become touches.
+#[test]
+fn conversion_events_dealt_at_random_among_the_rows_are_no_signal() {
+    let mut random = random::stream(1, "events", 0);
+    let mut log = String::from("user_id,time,interaction,channel\n");
+    for user in 0..6000 {
+        for day in 1..=2 {
+            let channel = if user % 2 == 0 { "A" } else { ["B", "C", "D"][random.random_range(0..3_u32) as usize] };
+            let event = if random.random_bool(0.1) { "conversion" } else { "impression" };
+            log += &format!("u{user},2026-01-0{day}T12:00:00Z,{event},{channel}\n");
+        }
+    }
+    let (journeys, _) = read_bytes(&[("log.csv", log.as_bytes())], &Settings::default()).unwrap();
+    assert!(!test(&journeys).unwrap().found);
+    assert!(test(&Journeys { times: None, ..journeys }).unwrap().found);
 }
 
 #[test]

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Prints the tables of docs/accuracy.md. Arguments are touch logs on which to count false alarms too.
+set -euo pipefail
+
+cargo build --release --locked --example accuracy --example simulate
+examples=${CARGO_TARGET_DIR:-target}/release/examples
+
+for set in fair sizes hard; do
+  echo "## Markets: $set"
+  "$examples/accuracy" credit "$set"
+  if [ "$set" != sizes ]; then OMP_NUM_THREADS=1 python benches/accuracy_peers.py "$examples" "$set"; fi
+done
+"$examples/accuracy" signal "$@"
+"$examples/accuracy" coverage
