@@ -90,7 +90,7 @@ impl Default for Dictionary {
 
 impl Dictionary {
     /// A key that is new gets the number of keys so far.
-    #[inline]
+    #[inline(always)]
     pub fn code(&mut self, key: &[u8]) -> usize {
         let outline = Outline::of(key);
         match self.recent[outline.slot()] {
@@ -101,6 +101,7 @@ impl Dictionary {
         }
     }
 
+    #[inline(never)]
     fn look_up(&mut self, key: &[u8], outline: Outline) -> usize {
         let hash = hash(&self.hasher, key);
         let found = self.codes.find(hash, |&code| self.keys.get(code as usize) == key).map(|&code| code as usize);

@@ -58,6 +58,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn cut(mut self, buckets: Range<usize>) -> (Journeys, Tally) {
         let mut bucket = Bucket::new(self.log);
         for index in buckets.clone() {

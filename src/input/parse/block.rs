@@ -153,6 +153,7 @@ impl BlockBuilder {
         self.row_buckets.push(bucket);
     }
 
+    #[inline(never)]
     pub fn finish(self, side_words: usize) -> Block {
         let (mut conversions, mut ids) =
             (Bucketed::new(&self.conversions, 1, &self.conversion_buckets), Keys::default());

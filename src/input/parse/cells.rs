@@ -113,6 +113,7 @@ impl Cells {
         Some(reading.by(self.decimal_mark))
     }
 
+    #[inline(never)]
     fn number(&mut self, cell: &[u8], is_count: bool) -> Option<f64> {
         if cell::is_blank(cell) {
             self.tally.note(Note::NoNumber, u64::from(!cell.is_empty()));
@@ -127,19 +128,24 @@ impl Cells {
         (number.abs() < limits::NUMBER).then_some(if number.abs() < limits::SMALLEST_NUMBER { 0.0 } else { number })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moment(&mut self, cell: &[u8], clock: Clock) -> Option<f64> {
         if matches!(clock, Clock::Dates)
             && let Some(time) = self.iso.read(cell)
         {
             return Some(time);
         }
+        self.any_moment(cell, clock)
+    }
+
+    #[inline(never)]
+    fn any_moment(&mut self, cell: &[u8], clock: Clock) -> Option<f64> {
         let reading = clock.read(cell)?;
         self.evidence.dates.see(reading, cell, self.line, || false);
         Some(reading.by(self.date_order))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn time(&mut self, record: Record, plan: &TimePlan) -> Option<f64> {
         let time = self.moment(record.get(plan.column), plan.clock)? + plan.shift;
         plan.time_of_day.map_or(Some(time), |column| Some(time + self.moment(record.get(column), Clock::TimeOfDay)?))

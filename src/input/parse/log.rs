@@ -96,6 +96,7 @@ impl<'a> Reader<'a> {
         Ok(code)
     }
 
+    #[inline(never)]
     fn add_label(&mut self, record: Record) -> Result<()> {
         if self.labels.len() >= limits::LABELS {
             return Err(limits::too_many_channels());
@@ -217,6 +218,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn conversion(&mut self, record: Record, amount: Amount, cells: &mut Cells) -> Result<Conversion, Reason> {
         let plan = self.plan;
         let own_time =
@@ -235,6 +237,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    #[inline(never)]
     fn push_side(&mut self, record: Record, cells: &mut Cells) {
         let (plan, side) = (self.plan, &mut self.block.side);
         let cell = |column: Option<usize>| column.map_or(&[][..], |column| record.get(column));

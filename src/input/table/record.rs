@@ -66,7 +66,7 @@ impl<'a> Record<'a> {
     }
 
     /// A quick test that most rows of data pass, and that no empty row, comment, totals row or header does.
-    #[inline]
+    #[inline(always)]
     pub fn is_surely_data(self, width: usize, header: &[Vec<u8>]) -> bool {
         let first = self.get(0);
         let is_header = header.first().is_some_and(|name| first.eq_ignore_ascii_case(name));

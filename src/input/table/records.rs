@@ -4,9 +4,10 @@ use super::Record;
 use crate::input::limits;
 use crate::{Error, Result};
 use csv_core::ReadFieldResult;
+use wide::u8x16;
 
-const ONES: u64 = u64::from_ne_bytes([1; 8]);
-const LOW_BITS: u64 = ONES * 0x7f;
+/// Most rows fit in one window, and then the loop over their cells is all that the processor has to foresee.
+const WINDOW: usize = 64;
 
 pub struct Records<'a> {
     /// Where the next record starts.
@@ -61,35 +62,34 @@ impl<'a> Records<'a> {
         Record { bytes, ends: &self.ends }
     }
 
-    /// Finds the end of the line and of its cells, eight bytes at a time. `None` at the first quote.
+    /// Finds the end of the line and of its cells, a window at a time. `None` if the line has a quote.
     #[inline]
     fn split_plain(&mut self) -> Option<usize> {
         self.ends.clear();
         self.start = Some(self.position);
         let line = &self.input[self.position..];
         let mut offset = 0;
-        while offset < line.len() {
-            let mut marks = marks(word_at(line, offset), self.delimiter);
-            while marks != 0 {
-                let at = offset + marks.trailing_zeros() as usize / 8;
-                marks &= marks - 1;
-                match line[at] {
-                    byte if byte == self.delimiter => self.ends.push(at),
-                    b'\n' | b'\r' => {
-                        self.ends.push(at);
-                        return Some(self.position + at);
-                    }
-                    b'"' => return None,
-                    _ => {}
-                }
+        loop {
+            let (delimiters, stops) = match line[offset..].first_chunk() {
+                Some(window) => marks(window, self.delimiter),
+                None => marks(&ended(&line[offset..]), self.delimiter),
+            };
+            let mut before_stop = delimiters & stops.wrapping_sub(1) & !stops;
+            while before_stop != 0 {
+                self.ends.push(offset + before_stop.trailing_zeros() as usize);
+                before_stop &= before_stop - 1;
             }
-            offset += 8;
+            if stops != 0 {
+                let end = offset + stops.trailing_zeros() as usize;
+                self.ends.push(end);
+                return (line.get(end) != Some(&b'"')).then_some(self.position + end);
+            }
+            offset += WINDOW;
         }
-        self.ends.push(line.len());
-        Some(self.input.len())
     }
 
     /// Returns where the record ends, and how many line ends its cells hold.
+    #[inline(never)]
     fn split_quoted(&mut self) -> Result<(usize, u64)> {
         self.ends.clear();
         self.unquoted.clear();
@@ -158,19 +158,22 @@ pub fn after_line_end(input: &[u8], end: usize) -> usize {
     }
 }
 
-#[inline]
-fn word_at(bytes: &[u8], offset: usize) -> u64 {
-    let rest = &bytes[offset..];
-    u64::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [b'a'; 8];
-        padded[..rest.len()].copy_from_slice(rest);
-        padded
-    }))
+/// The last bytes of the input, filled up with line ends.
+#[cold]
+fn ended(rest: &[u8]) -> [u8; WINDOW] {
+    let mut window = [b'\n'; WINDOW];
+    window[..rest.len()].copy_from_slice(rest);
+    window
 }
 
-/// Sets the top bit of each byte that is the delimiter, or is no greater than a quote, as line ends are.
+/// One bit per byte: the delimiters, and the line ends and quotes.
 #[inline]
-fn marks(word: u64, delimiter: u8) -> u64 {
-    let below = |word: u64, bound: u8| !(((word & LOW_BITS) + ONES * u64::from(0x80 - bound)) | word | LOW_BITS);
-    below(word, b'"' + 1) | below(word ^ (ONES * u64::from(delimiter)), 1)
+fn marks(window: &[u8; WINDOW], delimiter: u8) -> (u64, u64) {
+    let (mut delimiters, mut stops) = (0, 0);
+    for (index, &lane) in window.as_chunks().0.iter().enumerate() {
+        let equal = |byte: u8| u8x16::from_array(lane).simd_eq(u8x16::splat(byte));
+        delimiters |= u64::from(equal(delimiter).to_bitmask()) << (16 * index);
+        stops |= u64::from((equal(b'\n') | equal(b'\r') | equal(b'"')).to_bitmask()) << (16 * index);
+    }
+    (delimiters, stops)
 }
