@@ -61,8 +61,8 @@ function compareCredit(report, theirs) {
 const RACES = {
   async log() {
     const ours = await median(() => timePage(largeLog(), MARKOV));
-    for (const peer of ["Polars", "DuckDB"]) {
-      const theirs = await median(() => timePeer(peer.toLowerCase(), largeLog()));
+    for (const peer of ["Polars, strings", "Polars, categories", "DuckDB"]) {
+      const theirs = await median(() => timePeer(peer, largeLog()));
       const agreement = compareCredit(ours.report, theirs.answer);
       printRow("10M rows to Markov credit", ours, `${peer} + ChannelAttribution`, theirs, agreement);
     }

@@ -27,10 +27,10 @@ const MODEL_GROUPS = [
 
 /** @type {Record<string, () => string>} */
 const INPUTS = {
-  small: () => simulated("log", 2_500, 5, "--details"),
+  small: () => simulated("log", 2_500, 5, "--details", "--mechanism=idle-reach"),
   large: () => simulated("log", 2_500_000, 5),
   wide: () => simulated("log", 250_000, 1000),
-  long: () => simulated("log", 5_000, 12, "--mean-length=200"),
+  long: () => simulated("log", 50_000, 12, "--mean-length=200", "--mechanism=fading"),
 };
 
 /** @type {Record<string, Settings>} */

@@ -28,23 +28,23 @@ BAGS = 25
 Array = Any
 
 
-def scan(log: str) -> pl.LazyFrame:
-    types = {"user_id": pl.String, "channel": pl.Categorical, "conversion": pl.Int32, "value": pl.Float64}
+def scan(log: str, channel: Any = pl.Categorical) -> pl.LazyFrame:
+    types = {"user_id": pl.String, "channel": channel, "conversion": pl.Int32, "value": pl.Float64}
     return pl.scan_csv(log, schema_overrides=types)
 
 
-def polars_paths(log: str) -> pd.DataFrame:
-    """The log is in time order with one journey per user, so the peers need neither read its times nor sort it."""
+def polars_paths(log: str, channel: Any) -> pd.DataFrame:
+    """The log is in time order with one journey per user, so Polars need neither read its times nor sort it."""
+    as_text = pl.col("path").cast(pl.List(pl.String)).list.join(">")
     journeys = (
-        scan(log)
+        scan(log, channel)
         .group_by(pl.col("user_id").hash())
         .agg(pl.col("channel").alias("path"), pl.col("conversion").max(), pl.col("value").sum())
     )
-    table = journeys.group_by("path").agg(
+    table = journeys.group_by(as_text if channel is pl.String else "path").agg(
         conversions=pl.col("conversion").sum(), nulls=pl.len() - pl.col("conversion").sum(), value=pl.col("value").sum()
     )
-    as_text = pl.col("path").cast(pl.List(pl.String)).list.join(">")
-    return table.with_columns(as_text).collect(engine="streaming").to_pandas()
+    return (table if channel is pl.String else table.with_columns(as_text)).collect().to_pandas()
 
 
 def duckdb_paths(log: str) -> pd.DataFrame:
@@ -109,8 +109,9 @@ def grid(log: str) -> dict[str, float]:
 
 
 PEERS: dict[str, Callable[[str], dict[str, float]]] = {
-    "polars": lambda log: markov_credit(polars_paths(log), 1),
-    "duckdb": lambda log: markov_credit(duckdb_paths(log), 1),
+    "Polars, strings": lambda log: markov_credit(polars_paths(log, pl.String), 1),
+    "Polars, categories": lambda log: markov_credit(polars_paths(log, pl.Categorical), 1),
+    "DuckDB": lambda log: markov_credit(duckdb_paths(log), 1),
     "order-2": lambda table: markov_credit(pd.read_csv(table), 2),
     "order-3": lambda table: markov_credit(pd.read_csv(table), 3),
     "grid": grid,

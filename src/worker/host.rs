@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 /// With fewer tasks, copying the journeys to a helper takes longer than doing without it.
-const TASKS_PER_HELPER: usize = 3;
+const FEWEST_SHARED_TASKS: usize = 8;
 /// The most touches that all the helpers' copies may hold together, which bounds their memory.
 const COPIED_TOUCHES: usize = 24_000_000;
 
@@ -99,7 +99,7 @@ impl Runner for Host {
     async fn begin(&self, study: &Arc<Study>, tasks: usize) -> Result<()> {
         STUDY.set(Some(study.clone()));
         let room = COPIED_TOUCHES / study.journeys.touches.len().max(1);
-        let copies = (self.workers - 1).min(tasks / TASKS_PER_HELPER).min(room);
+        let copies = if tasks < FEWEST_SHARED_TASKS { 0 } else { (self.workers - 1).min(room) };
         let journeys = if copies > 0 { pack(&*study.journeys)? } else { buffer(&[]) };
         self.call("share", &[journeys.into(), to_json(&study.settings)?.into(), copies.into()]).await.map(drop)
     }

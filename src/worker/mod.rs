@@ -119,7 +119,9 @@ fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
 
 /// Bulk data crosses between workers as one buffer, which is moved and not copied.
 fn pack(value: &impl Serialize) -> Result<ArrayBuffer> {
-    Ok(buffer(&postcard::to_allocvec(value).map_err(garbled)?))
+    // Sized first, because a vector that doubles would take twice the memory, which wasm never gives back.
+    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(garbled)?;
+    Ok(buffer(&postcard::to_extend(value, Vec::with_capacity(size)).map_err(garbled)?))
 }
 
 fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

@@ -28,7 +28,9 @@ for (const [name, address] of Object.entries(PAGES)) {
   test(`in Firefox, the ${name} goes from a picked file to the command line's report and to charts`, async () => {
     const page = await browser.newPage();
     await page.goto(address());
-    const picker = await page.waitForFunction(() => document.querySelector("path-credit").shadowRoot?.querySelector("input[type=file]"));
+    const picker = await page.waitForFunction(() =>
+      document.querySelector("path-credit").shadowRoot?.querySelector("input[type=file]"),
+    );
     await page.$eval("path-credit", (element) => {
       window.outcome = new Promise((resolve) => {
         element.addEventListener("result", ({ detail }) => resolve(JSON.stringify(detail)));

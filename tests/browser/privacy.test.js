@@ -35,12 +35,7 @@ async function useEverything(page) {
   await page.getByRole("tab", { name: "Overview" }).click();
   await download(page, () => page.getByRole("button", { name: /PNG/ }).first().click());
   await page.getByText("Export", { exact: true }).click();
-  await download(page, () =>
-    page
-      .getByText(/Excel/)
-      .first()
-      .click(),
-  );
+  await download(page, () => page.getByText(/Excel/).first().click());
 }
 
 test("a full run asks only for the app's own files, and stores nothing", async (t) => {

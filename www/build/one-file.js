@@ -48,8 +48,7 @@ const policy = [
   "form-action 'none'",
 ].join("; ");
 const assets = ASSETS.map(
-  (name) =>
-    `<script type="text/plain" id="${name}">${packed(name).toString("base64")}</script>`,
+  (name) => `<script type="text/plain" id="${name}">${packed(name).toString("base64")}</script>`,
 );
 
 const site = built("index.html").toString();

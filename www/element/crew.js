@@ -88,8 +88,9 @@ export class Crew {
   }
 
   #dispatch() {
-    // The lead comes last, since it also has to hand out the jobs and collect their results.
-    const members = [...this.#helpers, this.#lead];
+    // In reading the lead comes last, since it also collects the rows. In an analysis it comes first and so gets the
+    // first model, the slowest, which it then has ready for later questions and exports.
+    const members = this.#queue[0]?.needsStudy ? [this.#lead, ...this.#helpers] : [...this.#helpers, this.#lead];
     for (const member of members) {
       const job = member.thread.started && member.jobs === 0 && this.#bestJob(member, members);
       if (!job) continue;

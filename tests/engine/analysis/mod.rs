@@ -3,3 +3,4 @@
 mod command;
 mod intervals;
 mod session;
+mod stored;

@@ -1,5 +1,7 @@
 //! The central type: what every input shape becomes, and all that a model sees.
 
+mod bulk;
+
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -14,14 +16,17 @@ pub type ChannelId = u16;
 pub struct Journeys {
     /// Most touched first, ties by name.
     pub channels: Vec<String>,
+    #[serde(with = "bulk")]
     pub touches: Vec<ChannelId>,
     /// Journey `j` is `touches[offsets[j]..offsets[j + 1]]`.
+    #[serde(with = "bulk")]
     pub offsets: Vec<u32>,
     pub weights: Weights,
     /// False for counts per user, where the order of a journey's touches means nothing.
     pub ordered: bool,
     /// A hash of each journey's user (or of the journey's id, where the file names no user). One user's journeys are
     /// adjacent and in time order. `None` for aggregated rows, where each conversion and null is a person of its own.
+    #[serde(with = "bulk::optional")]
     pub users: Option<Vec<u64>>,
     pub times: Option<Times>,
     /// Clicks, impressions and the like. A type that occurs only on conversions is not among them.
@@ -37,9 +42,12 @@ pub struct Journeys {
 /// One entry per journey. A training fold or a bootstrap resample is the same journeys with other weights.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
+    #[serde(with = "bulk")]
     pub conversions: Vec<f64>,
+    #[serde(with = "bulk")]
     pub nulls: Vec<f64>,
     /// The total over the journey's conversions.
+    #[serde(with = "bulk")]
     pub value: Vec<f64>,
 }
 
@@ -47,8 +55,10 @@ pub struct Weights {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Times {
     /// One per touch.
+    #[serde(with = "bulk")]
     pub touches: Vec<f64>,
     /// One per journey: its conversion, or else its last touch. It gives the outcome away, so no score may use it.
+    #[serde(with = "bulk")]
     pub ends: Vec<f64>,
     /// False where the file counts from a zero of its own, so that times cannot be shown as dates.
     pub calendar: bool,
@@ -58,6 +68,7 @@ pub struct Times {
 pub struct TouchTypes {
     pub names: Vec<String>,
     /// One per touch: an index into `names`.
+    #[serde(with = "bulk")]
     pub codes: Vec<u8>,
 }
 
@@ -71,15 +82,21 @@ pub struct Feature {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FeatureValues {
     /// Missing is a category of its own, with an empty name.
-    Categories { names: Vec<String>, codes: Vec<u32> },
+    Categories {
+        names: Vec<String>,
+        #[serde(with = "bulk")]
+        codes: Vec<u32>,
+    },
     /// Missing is NaN.
-    Numbers(Vec<f32>),
+    Numbers(#[serde(with = "bulk")] Vec<f32>),
 }
 
 /// Text for some of the journeys, stored end to end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Labels {
+    #[serde(with = "bulk")]
     journeys: Vec<u32>,
+    #[serde(with = "bulk")]
     ends: Vec<u32>,
     text: String,
 }

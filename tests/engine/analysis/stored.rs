@@ -1,0 +1,38 @@
+//! What users saved with a release opens whole in every later one. The files in `tests/stored/` never change.
+
+use pathcredit::export::document;
+use pathcredit::locale::Locale;
+use pathcredit::protocol::Document;
+use pathcredit::report::Report;
+use pathcredit::settings::Settings;
+use serde_json::Value;
+
+/// Later versions may add keys, and must keep every stored one.
+fn assert_kept(stored: &Value, opened: &Value, place: &str) {
+    match stored {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, value)| assert_kept(value, &opened[key], &format!("{place}.{key}")));
+        }
+        Value::Array(items) => {
+            assert_eq!(Some(items.len()), opened.as_array().map(Vec::len), "{place}");
+            items.iter().enumerate().for_each(|(index, item)| assert_kept(item, &opened[index], place));
+        }
+        _ => assert_eq!(stored, opened, "{place}"),
+    }
+}
+
+#[test]
+fn settings_of_format_1_open_whole() {
+    let text = include_str!("../../stored/settings-1.json");
+    let opened = serde_json::to_value(Settings::from_json(text).unwrap()).unwrap();
+    assert_kept(&serde_json::from_str(text).unwrap(), &opened, "settings");
+}
+
+#[test]
+fn a_report_of_format_1_opens_whole_and_can_be_exported() {
+    let text = include_str!("../../stored/report-1.json");
+    let report: Report = serde_json::from_str(text).unwrap();
+    assert_kept(&serde_json::from_str(text).unwrap(), &serde_json::to_value(&report).unwrap(), "report");
+    let html = String::from_utf8(document(&report, Document::Html, &Locale::of(&report.data)).unwrap()).unwrap();
+    assert!(report.data.channels.iter().all(|channel| html.contains(channel)));
+}
