@@ -15,19 +15,28 @@ import { simulated } from "./speed/inputs.js";
 const MARKOV = { models: ["markov"], validation: "off", intervals: false };
 /** ChannelAttribution simulates, and by default drops long walks, so it misplaces a little of the credit. */
 const MOST_MISPLACED = 0.05;
+const ROUNDS = 5;
 const AUC_TOLERANCE = 0.005;
 
 const largeLog = () => simulated("log", 2_500_000, 12);
 const mediumLog = () => simulated("log", 250_000, 12);
 
+/** @type {<T extends { seconds: number }>(runs: T[]) => T} */
+const middle = (runs) => runs.toSorted((first, second) => first.seconds - second.seconds)[runs.length >> 1];
+
 /**
- * The middle run of three, by time.
- * @template {{ seconds: number }} T
- * @param {() => T | Promise<T>} measure
+ * The middle run of each, by time. They take turns, so that a busy moment of the machine falls on all alike.
+ * @template {{ seconds: number }[]} T
+ * @param {{ [Index in keyof T]: () => T[Index] | Promise<T[Index]> }} racers
+ * @returns {Promise<T>}
  */
-async function median(measure) {
-  const runs = [await measure(), await measure(), await measure()];
-  return runs.sort((first, second) => first.seconds - second.seconds)[1];
+async function medians(...racers) {
+  /** @type {{ seconds: number }[][]} */
+  const runs = racers.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, racer] of racers.entries()) runs[index].push(await racer());
+  }
+  return /** @type {T} */ (runs.map(middle));
 }
 
 /** @type {(peer: string, path: string) => Cost & { answer: Record<string, number> }} */
@@ -60,28 +69,29 @@ function compareCredit(report, theirs) {
 /** @type {Record<string, () => Promise<void>>} */
 const RACES = {
   async log() {
-    const ours = await median(() => timePage(largeLog(), MARKOV));
-    for (const peer of ["Polars, strings", "Polars, categories", "DuckDB"]) {
-      const theirs = await median(() => timePeer(peer, largeLog()));
+    const names = ["Polars, strings", "Polars, categories", "DuckDB"];
+    const racers = names.map((name) => () => timePeer(name, largeLog()));
+    const [ours, ...peers] = await medians(() => timePage(largeLog(), MARKOV), racers[0], racers[1], racers[2]);
+    for (const [index, theirs] of peers.entries()) {
       const agreement = compareCredit(ours.report, theirs.answer);
-      printRow("10M rows to Markov credit", ours, `${peer} + ChannelAttribution`, theirs, agreement);
+      printRow("10M rows to Markov credit", ours, `${names[index]} + ChannelAttribution`, theirs, agreement);
     }
   },
 
   async paths() {
-    const ours = await median(() => timePage(largeLog(), { ...MARKOV, models: ["last-touch"] }));
+    const [ours, theirs] = await medians(
+      () => timePage(largeLog(), { ...MARKOV, models: ["last-touch"] }),
+      () => timeDuckDbWasm(largeLog()),
+    );
     const [{ path, conversions, nulls }] = /** @type {any} */ (ours.report.journeys).top_paths;
-    for (const build of /** @type {const} */ (["eh", "coi"])) {
-      const theirs = await timeDuckDbWasm(largeLog(), build);
-      assert.deepEqual(theirs.top, { path: path.join(">"), conversions, journeys: conversions + nulls });
-      printRow("10M rows to paths", ours, `DuckDB-Wasm (${build})`, theirs, "same top path and counts");
-    }
+    assert.deepEqual(theirs.top, { path: path.join(">"), conversions, journeys: conversions + nulls });
+    printRow("10M rows to paths", ours, "DuckDB-Wasm", theirs, "same top path and counts");
   },
 
   async orders() {
     const table = simulated("paths", 265_000, 100);
     for (const order of /** @type {const} */ ([2, 3])) {
-      const ours = await median(() => timePage(table, { ...MARKOV, markov: { order } }));
+      const [ours] = await medians(() => timePage(table, { ...MARKOV, markov: { order } }));
       const theirs = timePeer(`order-${order}`, table);
       const agreement = compareCredit(ours.report, theirs.answer);
       printRow(`100 channels, order ${order}`, ours, "ChannelAttribution", theirs, agreement);
@@ -89,7 +99,7 @@ const RACES = {
   },
 
   async grid() {
-    const ours = await median(() =>
+    const [ours] = await medians(() =>
       timePage(mediumLog(), { models: ["logistic"], validation: "grid", intervals: false }),
     );
     const theirs = timePeer("grid", mediumLog());
@@ -103,23 +113,26 @@ const RACES = {
     printRow("The logistic grid, 250,000 users", ours, "scikit-learn + imbalanced-learn", theirs, agreement);
   },
 
+  async defaults() {
+    const [ours] = await medians(() => timePage(mediumLog(), {}));
+    const ratios = `first chart ${(ours.firstChart / ours.load).toFixed(2)}×, all ${(ours.seconds / ours.load).toFixed(1)}×`;
+    console.log(
+      `| Default settings, 1M rows | ${shown(ours)} | our \`load\` | ${ours.load.toFixed(2)} s | ${ratios} | |`,
+    );
+  },
+
   async scale() {
-    const base = await median(() => timePage(largeLog(), MARKOV));
+    const [base] = await medians(() => timePage(largeLog(), MARKOV));
     for (const times of [5, 10]) {
-      const ours = await timePage(simulated("log", 2_500_000 * times, 12), MARKOV);
+      const ours = await timePage(simulated("log", 2_500_000 * times, 12), MARKOV).catch((error) => {
+        console.log(`| ${times * 10}M rows to Markov credit | ${error.message.split("\n")[0]} | | | | |`);
+      });
+      if (!ours) continue;
       const perRow = ours.seconds / ours.report.data.touches / (base.seconds / base.report.data.touches);
       console.log(
         `| ${times * 10}M rows to Markov credit | ${shown(ours)} | our 10M rows | ${shown(base)} | ${perRow.toFixed(2)}× the time per row | |`,
       );
     }
-  },
-
-  async defaults() {
-    const ours = await median(() => timePage(mediumLog(), {}));
-    const ratios = `first chart ${(ours.firstChart / ours.load).toFixed(2)}×, all ${(ours.seconds / ours.load).toFixed(1)}×`;
-    console.log(
-      `| Default settings, 1M rows | ${shown(ours)} | our \`load\` | ${ours.load.toFixed(2)} s | ${ratios} | |`,
-    );
   },
 };
 

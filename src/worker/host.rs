@@ -8,6 +8,7 @@ use crate::models::Study;
 use crate::protocol::{Progress, Stage, Update};
 use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
 use serde::Deserialize;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
@@ -33,6 +34,8 @@ pub(super) struct Host {
     page: Page,
     files: Vec<FileInfo>,
     workers: usize,
+    /// Buffers that brought earlier answers, and go out again with new jobs.
+    spares: RefCell<Vec<JsValue>>,
 }
 
 impl Host {
@@ -47,6 +50,7 @@ impl Host {
             page,
             files: files.into_iter().map(|File { name, size }| FileInfo { name, size }).collect(),
             workers,
+            spares: RefCell::default(),
         })
     }
 
@@ -74,12 +78,16 @@ impl Source for Host {
     }
 
     async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed> {
-        let job = JsValue::from(pack(&job)?);
-        let parsed = match text {
-            Text::Slice { file, range } => self.call("parseSlice", &[&[job][..], &slice(file, range)].concat()).await?,
-            Text::Bytes(bytes) => self.call("parseBytes", &[job, buffer(&bytes).into()]).await?,
+        let (job, spare) = (JsValue::from(pack(&job)?), self.spares.borrow_mut().pop().unwrap_or_default());
+        let answer = match text {
+            Text::Slice { file, range } => {
+                self.call("parseSlice", &[&[job, spare][..], &slice(file, range)].concat()).await?
+            }
+            Text::Bytes(bytes) => self.call("parseBytes", &[job, spare, buffer(&bytes).into()]).await?,
         };
-        unpack(&take_bytes(&parsed))
+        let parsed = unpack(&Uint8Array::new(&answer).to_vec());
+        self.spares.borrow_mut().push(answer);
+        parsed
     }
 
     /// Opening a stream is costly in a browser, so chunks are as large as still gives every worker several.

@@ -24,6 +24,8 @@ thread_local! {
     static SESSION: Rc<Session> = Rc::default();
     /// What `compute` works on.
     static STUDY: RefCell<Option<Arc<Study>>> = const { RefCell::new(None) };
+    /// What `parse` works on. It is used again and again, since new memory costs more than parsing does.
+    static TEXT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static ON_PANIC: RefCell<Option<Function>> = const { RefCell::new(None) };
 }
 
@@ -76,9 +78,26 @@ pub async fn answer(request: String, files: JsValue, workers: usize, page: Page)
     }
 }
 
+/// Copies a piece of the next job's text to its place.
 #[wasm_bindgen]
-pub fn parse(job: &[u8], text: &[u8]) -> Result<ArrayBuffer> {
-    pack(&unpack::<ParseJob>(job)?.run(text))
+pub fn receive(piece: &Uint8Array, offset: usize) {
+    let end = offset + piece.length() as usize;
+    TEXT.with_borrow_mut(|text| {
+        text.resize(text.len().max(end), 0);
+        piece.copy_to(&mut text[offset..end]);
+    });
+}
+
+/// Runs a job on the `length` bytes that were received. The answer starts `spare`, if it fits there.
+#[wasm_bindgen]
+pub fn parse(job: &[u8], length: usize, spare: Option<ArrayBuffer>) -> Result<ArrayBuffer> {
+    let job: ParseJob = unpack(job)?;
+    let bytes = packed(&TEXT.with_borrow(|text| job.run(&text[..length])))?;
+    let size = bytes.len() as u32;
+    let answer =
+        spare.filter(|spare| spare.byte_length() >= size).unwrap_or_else(|| ArrayBuffer::new(size + size / 16));
+    Uint8Array::new(&answer).subarray(0, size).copy_from(&bytes);
+    Ok(answer)
 }
 
 /// Makes a helper ready for `compute`.
@@ -119,9 +138,13 @@ fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
 
 /// Bulk data crosses between workers as one buffer, which is moved and not copied.
 fn pack(value: &impl Serialize) -> Result<ArrayBuffer> {
+    Ok(buffer(&packed(value)?))
+}
+
+fn packed(value: &impl Serialize) -> Result<Vec<u8>> {
     // Sized first, because a vector that doubles would take twice the memory, which wasm never gives back.
     let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(garbled)?;
-    Ok(buffer(&postcard::to_extend(value, Vec::with_capacity(size)).map_err(garbled)?))
+    postcard::to_extend(value, Vec::with_capacity(size)).map_err(garbled)
 }
 
 fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

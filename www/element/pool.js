@@ -136,9 +136,10 @@ export class Pool {
     /** @type {Record<string, (...args: any[]) => unknown>} */
     const services = {
       read: (file, start, end) => this.#read(file, start, end),
-      parseBytes: (job, text) => crew.submit({ run: (thread) => thread.call("parse", new Uint8Array(job), text) }),
-      parseSlice: (job, file, start, end) =>
-        crew.submit({ run: (thread) => this.#parseSlice(thread, new Uint8Array(job), file, start, end) }),
+      parseBytes: (job, spare, text) =>
+        crew.submit({ run: (thread) => thread.call("parse", new Uint8Array(job), spare, text) }),
+      parseSlice: (job, spare, file, start, end) =>
+        crew.submit({ run: (thread) => this.#parseSlice(thread, new Uint8Array(job), spare, file, start, end) }),
       share: (journeys, settings, copies) => crew.share(journeys, settings, copies),
       compute: (task, stage, topic) =>
         crew.submit({ run: (thread) => thread.call("compute", task), needsStudy: true, stage, topic }),
@@ -150,11 +151,11 @@ export class Pool {
 
   /**
    * The page reads for a worker that cannot, as in WebKit when the page was opened from disk.
-   * @type {(thread: import("./thread.js").Thread, job: Uint8Array, ...slice: [number, number, number]) => Promise<unknown>}
+   * @type {(thread: import("./thread.js").Thread, job: Uint8Array, spare: unknown, ...slice: [number, number, number]) => Promise<unknown>}
    */
-  async #parseSlice(thread, job, index, start, end) {
-    const parsed = await thread.call("parseSlice", job, this.#files[index].slice(start, end));
-    return parsed ?? thread.call("parse", job, await this.#read(index, start, end));
+  async #parseSlice(thread, job, spare, index, start, end) {
+    const parsed = await thread.call("parseSlice", job, spare, this.#files[index].slice(start, end));
+    return parsed ?? thread.call("parse", job, undefined, await this.#read(index, start, end));
   }
 
   /** @type {(index: number, start: number, end: number) => Promise<ArrayBuffer>} */

@@ -21,20 +21,25 @@ export function workerMain(connect, engine) {
   }
 
   let scratch = new ArrayBuffer(0);
+  /**
+   * Kept out here while it is read, so that the collector cannot take a stream that is waiting for data.
+   * @type {ReadableStreamBYOBReader}
+   */
+  let reader;
 
   /**
-   * Streaming into one buffer that is used again and again is several times faster than `arrayBuffer()`.
+   * Streams a slice into wasm through one small buffer, which is several times faster than `arrayBuffer()`.
    * @param {Blob} slice
    */
-  async function stream(slice) {
-    // The spare byte lets the last read report the end.
-    if (scratch.byteLength <= slice.size) scratch = new ArrayBuffer(slice.size + 1);
-    const reader = slice.stream().getReader({ mode: "byob" });
-    for (let filled = 0; ; ) {
-      const { value, done } = await reader.read(new Uint8Array(scratch, filled));
+  async function receive(slice) {
+    reader = slice.stream().getReader({ mode: "byob" });
+    if (scratch.byteLength === 0) scratch = new ArrayBuffer(1 << 22);
+    for (let length = 0; ; ) {
+      const { value, done } = await reader.read(new Uint8Array(scratch));
       scratch = /** @type {ArrayBuffer} */ (value?.buffer);
-      if (done) return new Uint8Array(scratch, 0, filled);
-      filled += value.length;
+      if (done) return length;
+      engine.receive(value, length);
+      length += value.length;
     }
   }
 
@@ -50,13 +55,16 @@ export function workerMain(connect, engine) {
         page.call("serve", id, method, ...args);
       return engine.answer(json, files, workers, { call, tell: (method, args) => call(method, args).catch(() => {}) });
     },
-    parse: (job, text) => consume(text, (bytes) => engine.parse(job, bytes)),
+    parse(job, spare, text) {
+      const length = text.byteLength;
+      consume(text, (bytes) => engine.receive(bytes, 0));
+      return engine.parse(job, length, spare);
+    },
     /** Answers with nothing if this worker cannot read the slice. */
-    parseSlice: (job, slice) =>
-      stream(slice).then(
-        (bytes) => (bytes.length === slice.size ? engine.parse(job, bytes) : undefined),
-        () => undefined,
-      ),
+    async parseSlice(job, spare, slice) {
+      const length = await receive(slice).catch(() => undefined);
+      return length === slice.size ? engine.parse(job, slice.size, spare) : undefined;
+    },
     adopt: (journeys, settings) => consume(journeys, (bytes) => engine.adopt(bytes, settings)),
     compute: (task) => engine.compute(task),
   });

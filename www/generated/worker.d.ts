@@ -9,7 +9,8 @@ export interface WorkerExports {
     workers: number,
     page: { call(method: string, args: unknown[]): Promise<unknown>; tell(method: string, args: unknown[]): void },
   ): Promise<string>;
-  parse(job: Uint8Array, text: Uint8Array): ArrayBuffer;
+  receive(piece: Uint8Array, offset: number): void;
+  parse(job: Uint8Array, length: number, spare?: ArrayBuffer): ArrayBuffer;
   adopt(journeys: Uint8Array, settings: string): void;
   compute(task: string): string;
 }
