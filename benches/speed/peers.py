@@ -57,6 +57,10 @@ def duckdb_paths(log: str) -> pd.DataFrame:
     return duckdb.execute(query, [log]).df()
 
 
+def read_paths(table: str) -> pd.DataFrame:
+    return pd.read_csv(table, header=0, names=["path", "conversions", "value", "nulls"])
+
+
 def markov_credit(paths: pd.DataFrame, order: int) -> dict[str, float]:
     """With the package's default number of walks, which is its quickest setting."""
     result = markov_model(
@@ -112,8 +116,8 @@ PEERS: dict[str, Callable[[str], dict[str, float]]] = {
     "Polars, strings": lambda log: markov_credit(polars_paths(log, pl.String), 1),
     "Polars, categories": lambda log: markov_credit(polars_paths(log, pl.Categorical), 1),
     "DuckDB": lambda log: markov_credit(duckdb_paths(log), 1),
-    "order-2": lambda table: markov_credit(pd.read_csv(table), 2),
-    "order-3": lambda table: markov_credit(pd.read_csv(table), 3),
+    "order-2": lambda table: markov_credit(read_paths(table), 2),
+    "order-3": lambda table: markov_credit(read_paths(table), 3),
     "grid": grid,
 }
 

@@ -72,6 +72,17 @@ test("a cancelled run rejects, and the next one works without another load", asy
   assert.deepEqual(await run(page, settings), fromCommand([log], settings));
 });
 
+test("garbage collection in a worker does not stall its reading", { timeout: 60_000 }, async (t) => {
+  const log = simulatedLog("large.csv", "--users=250000");
+  const page = await site.open(t, { beforeLoad: withCores(1) });
+  await page.locator("path-credit").getByRole("heading").first().hover();
+  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+  // Large buffers that are dropped at once make the collector run again and again.
+  await worker.evaluate(() => void setInterval(() => new ArrayBuffer(1 << 27), 1));
+  const rows = readFileSync(log, "utf8").trimEnd().split("\n").length - 1;
+  assert.equal((await loadFiles(page, [log])).touches, rows);
+});
+
 test("mistakes reject with an Error that names the cause", async (t) => {
   const page = await site.open(t);
   const messages = await page.locator("path-credit").evaluate(async (element) => {
