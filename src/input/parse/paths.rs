@@ -189,14 +189,16 @@ impl<'a> Reader<'a> {
 
     /// Takes `Start` and `Conversion` or `Null` off the row's ends, and returns what the end says.
     fn strip_markers(&mut self) -> Option<bool> {
-        if !self.plan.has_markers && self.plan.conversions.is_some() {
-            return None;
-        }
-        let outcome = self.row.last().and_then(|&(code, _)| self.steps[code].outcome);
+        // In a table without markers, Start or Exit is a channel's name. In brackets it never is.
+        let takes_any = self.plan.has_markers || self.plan.conversions.is_none();
+        let marker = |place: Option<&(usize, usize)>| {
+            place.map(|&(code, _)| &self.steps[code]).filter(|step| takes_any || step.name.starts_with('('))
+        };
+        let outcome = marker(self.row.last()).and_then(|step| step.outcome);
         if outcome.is_some() {
             self.row.pop();
         }
-        if self.row.first().is_some_and(|&(code, _)| self.steps[code].is_start) {
+        if marker(self.row.first()).is_some_and(|step| step.is_start) {
             self.row.remove(0);
         }
         outcome.or((self.plan.has_markers && self.plan.conversions.is_none()).then_some(false))

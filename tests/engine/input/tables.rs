@@ -154,3 +154,12 @@ fn floating_point_noise_is_no_conversion() {
     let read = read("path,conversions,nulls,value\nA,1,0,5\nB,3e-300,2,7");
     assert_eq!((written(&read).join("; ").as_str(), read.1.unattributed.value), ("A: 1 0 5; B: 0 2 0", 7.0));
 }
+
+#[test]
+fn markers_in_brackets_are_taken_off_however_few_paths_have_them() {
+    let table = "path,conversions\n(start) > Start > Exit > (exit),2\nEmail,1\nEmail > Video,1\nVideo,1\n";
+    let (_, mut data) = pathcredit::input::read_bytes(&[("paths.csv", table.as_bytes())], &Default::default()).unwrap();
+    data.channels.sort();
+    assert_eq!(data.channels, ["Email", "Exit", "Start", "Video"]);
+    assert_eq!(data.conversions, 5.0);
+}
