@@ -29,8 +29,11 @@ const MODEL_GROUPS = [
 const INPUTS = {
   small: () => simulated("log", 2_500, 5, "--details", "--mechanism=idle-reach"),
   large: () => simulated("log", 2_500_000, 5),
-  wide: () => simulated("log", 250_000, 1000),
+  "small-wide": () => simulated("log", 2_500, 1000),
+  wide: () => simulated("log", 2_500_000, 1000),
+  widest: () => simulated("log", 250_000, 10_000),
   long: () => simulated("log", 50_000, 12, "--mean-length=200", "--mechanism=fading"),
+  longest: () => simulated("log", 200, 12, "--mean-length=5000", "--mechanism=fading"),
 };
 
 /** @type {Record<string, Settings>} */

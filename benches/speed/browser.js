@@ -38,15 +38,17 @@ export async function inBrowser(work, files) {
 
 /**
  * Seconds from handing over the File: to the end of `load`, to the first chart, and to the report.
- * As for a user who drags a file in, the pointer has already woken the first worker; no peer's start-up is timed either.
+ * As for a user who chooses a file, the pointer came a second earlier; no peer's start-up is timed either. Without
+ * that it is as for a host that calls `load` in a page that nobody has touched.
  * @param {Page} page
  * @param {string[]} paths
  * @param {Settings} settings
+ * @param {boolean} [pointerFirst]
  * @returns {Promise<{ load: number, firstChart: number, seconds: number, longestTask: number, report: Report }>}
  */
-export async function timeElement(page, paths, settings) {
-  await page.mouse.move(200, 200);
-  await page.waitForTimeout(500);
+export async function timeElement(page, paths, settings, pointerFirst = true) {
+  if (pointerFirst) await page.mouse.move(200, 200);
+  await page.waitForTimeout(1000);
   return page.evaluate(
     async ({ picker, settings }) => {
       const element = /** @type {PathCreditElement} */ (document.querySelector("path-credit"));
@@ -73,5 +75,6 @@ export async function timeElement(page, paths, settings) {
   );
 }
 
-/** @type {(path: string, settings: Settings) => Promise<Awaited<ReturnType<typeof timeElement>> & { megabytes: number }>} */
-export const timePage = (path, settings) => inBrowser((page) => timeElement(page, [path], settings));
+/** @type {(path: string, settings: Settings, pointerFirst?: boolean) => Promise<Awaited<ReturnType<typeof timeElement>> & { megabytes: number }>} */
+export const timePage = (path, settings, pointerFirst) =>
+  inBrowser((page) => timeElement(page, [path], settings, pointerFirst));

@@ -61,6 +61,7 @@ struct Tally {
     by_length: [f64; SIZES],
 }
 
+#[inline(never)]
 pub fn summarise(study: &Study) -> JourneySummary {
     let (journeys, weights) = (&study.journeys, &study.journeys.weights);
     let (mut converting, mut groups) = (Vec::new(), HashMap::new());

@@ -6,7 +6,7 @@ use super::cell::words::compact;
 use super::exact::Exact;
 use super::ledger::{Note, Tally};
 use super::parse::SpendRows;
-use super::store::{self, Log, Paths};
+use super::store::{Log, Paths};
 use crate::journeys::Journeys;
 use crate::report::{Amount, DataSummary, Fate, FileSummary, SpendItem, SpendSummary};
 use crate::settings::Rules;
@@ -35,12 +35,7 @@ impl Content {
     pub fn touches_by_name(&self) -> Vec<(&str, f64)> {
         match self {
             Self::Log(log) => build::label_channels(log),
-            Self::Paths(paths) => paths
-                .names
-                .iter()
-                .map(String::as_str)
-                .zip(store::touches(&paths.paths, &paths.sums, paths.names.len()))
-                .collect(),
+            Self::Paths(paths) => paths.names.iter().map(String::as_str).zip(paths.touches.iter().copied()).collect(),
         }
     }
 }
@@ -68,6 +63,7 @@ impl Dataset {
         Ok((journeys, summary))
     }
 
+    #[inline(never)]
     fn summary(&self, journeys: &Journeys, extent: &Extent, tally: &Tally) -> DataSummary {
         let (mut total, unattributed) = (tally.sum(Fate::Used), tally.sum(Fate::Unattributed));
         let converting = total.conversions.get();
@@ -117,6 +113,7 @@ fn days((first, last): (f64, f64)) -> Option<[String; 2]> {
     Some([time::day(first)?, time::day(last)?])
 }
 
+#[inline(never)]
 fn spend_summary(spend: &SpendRows, channels: &Channels, rules: &Rules) -> SpendSummary {
     let (mut items, mut total) = (BTreeMap::<String, (String, Exact)>::new(), Exact::default());
     for (name, &amount) in &spend.items {

@@ -10,6 +10,7 @@ use std::hash::{BuildHasher, Hasher};
 pub struct Keys {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
+    #[serde(with = "crate::bulk")]
     ends: Vec<u32>,
 }
 
@@ -73,7 +74,8 @@ pub struct Dictionary {
     /// Most columns repeat a few short values, which are found here without hashing or comparing bytes.
     recent: Vec<Option<(Outline, u32)>>,
     pub keys: Keys,
-    codes: HashTable<u32>,
+    /// Each with its key's hash, so that growing the table reads no key.
+    codes: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -103,23 +105,19 @@ impl Dictionary {
 
     #[inline(never)]
     fn look_up(&mut self, key: &[u8], outline: Outline) -> usize {
-        let hash = hash(&self.hasher, key);
-        let found = self.codes.find(hash, |&code| self.keys.get(code as usize) == key).map(|&code| code as usize);
-        let code = found.unwrap_or_else(|| self.insert(hash, key));
-        self.recent[outline.slot()] = Some((outline, code as u32));
-        code
-    }
-
-    fn insert(&mut self, key_hash: u64, key: &[u8]) -> usize {
-        let code = self.keys.push(key);
-        self.codes.insert_unique(key_hash, code as u32, |&code| hash(&self.hasher, self.keys.get(code as usize)));
-        code
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(key);
+        let hash = hasher.finish() as u32;
+        let is_key = |&(code, other): &(u32, u32)| other == hash && self.keys.get(code as usize) == key;
+        let entry = self.codes.entry(widened(hash), is_key, |&(_, hash)| widened(hash));
+        let code = entry.or_insert_with(|| (self.keys.push(key) as u32, hash)).get().0;
+        self.recent[outline.slot()] = Some((outline, code));
+        code as usize
     }
 }
 
+/// The table reads a hash's lowest and highest bits.
 #[inline]
-fn hash(state: &RandomState, key: &[u8]) -> u64 {
-    let mut hasher = state.build_hasher();
-    hasher.write(key);
-    hasher.finish()
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }

@@ -1,17 +1,21 @@
 //! Sums that do not depend on the order of their terms.
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use std::ops::{AddAssign, SubAssign};
 
 const SCALE: f64 = (1u128 << 64) as f64;
 
 /// A fixed-point number with 64 binary places. Unlike floats, these add up alike however rows fall into chunks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
 pub struct Exact(i128);
 
 impl Exact {
+    #[inline]
     pub fn get(self) -> f64 {
-        self.0 as f64 / SCALE
+        // Whole numbers are the rule, and need no library call.
+        if self.0 as u64 == 0 { (self.0 >> 64) as i64 as f64 } else { self.0 as f64 / SCALE }
     }
 }
 

@@ -4,6 +4,7 @@
 //! (`recognise`) and turns those into a `plan`. Jobs then `parse` chunks of text on any core, and the `store` keeps
 //! their compact rows. From that `Dataset`, `build` makes journeys under any rules without reading the files again.
 
+mod ahead;
 mod build;
 mod cell;
 mod container;

@@ -3,6 +3,7 @@
 use super::{ParseJob, Parsed};
 use crate::Result;
 use std::ops::Range;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileInfo {
@@ -14,7 +15,7 @@ pub struct FileInfo {
 #[derive(Debug)]
 pub enum Text {
     Slice { file: usize, range: Range<u64> },
-    Bytes(Vec<u8>),
+    Bytes(Arc<Vec<u8>>),
 }
 
 #[expect(async_fn_in_trait, reason = "the futures stay on one thread, and in a browser they cannot be Send")]

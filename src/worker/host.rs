@@ -1,14 +1,14 @@
 //! The page, as the engine in the lead worker sees it: it reads the files and hands out the jobs.
 
-use super::{STUDY, buffer, from_json, garbled, pack, to_json, unpack};
+use super::{STUDY, from_json, garbled, pack, refilled, to_json, unpack};
 use crate::Result;
 use crate::analysis::{Outcome, Runner, Task};
 use crate::input::{FileInfo, ParseJob, Parsed, Source, Text};
 use crate::models::Study;
 use crate::protocol::{Progress, Stage, Update};
-use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Date, Promise, Uint8Array};
 use serde::Deserialize;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
@@ -18,6 +18,8 @@ use wasm_bindgen_futures::JsFuture;
 const FEWEST_SHARED_TASKS: usize = 8;
 /// The most touches that all the helpers' copies may hold together, which bounds their memory.
 const COPIED_TOUCHES: usize = 24_000_000;
+/// Each report of progress redraws the page, on a core that could be reading.
+const PROGRESS_INTERVAL_MS: f64 = 100.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,7 +37,8 @@ pub(super) struct Host {
     files: Vec<FileInfo>,
     workers: usize,
     /// Buffers that brought earlier answers, and go out again with new jobs.
-    spares: RefCell<Vec<JsValue>>,
+    spares: RefCell<Vec<Uint8Array>>,
+    last_progress: Cell<f64>,
 }
 
 impl Host {
@@ -51,12 +54,13 @@ impl Host {
             files: files.into_iter().map(|File { name, size }| FileInfo { name, size }).collect(),
             workers,
             spares: RefCell::default(),
+            last_progress: Cell::new(Date::now()),
         })
     }
 
     /// Adds to the file that the request returns.
     pub(super) async fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.call("write", &[buffer(bytes).into()]).await.map(drop)
+        self.call("write", &[Uint8Array::from(bytes).into()]).await.map(drop)
     }
 
     async fn call(&self, method: &str, args: &[JsValue]) -> Result<JsValue> {
@@ -74,18 +78,19 @@ impl Source for Host {
     }
 
     async fn read(&self, file: usize, range: Range<u64>) -> Result<Vec<u8>> {
-        Ok(take_bytes(&self.call("read", &slice(file, range)).await?))
+        Ok(Uint8Array::from(self.call("read", &slice(file, range)).await?).to_vec())
     }
 
     async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed> {
-        let (job, spare) = (JsValue::from(pack(&job)?), self.spares.borrow_mut().pop().unwrap_or_default());
+        let (job, spare) = (JsValue::from(pack(&job)?), self.spares.borrow_mut().pop());
         let answer = match text {
             Text::Slice { file, range } => {
-                self.call("parseSlice", &[&[job, spare][..], &slice(file, range)].concat()).await?
+                self.call("parseSlice", &[&[job, spare.into()][..], &slice(file, range)].concat()).await?
             }
-            Text::Bytes(bytes) => self.call("parseBytes", &[job, spare, buffer(&bytes).into()]).await?,
+            Text::Bytes(bytes) => self.call("parseBytes", &[job, refilled(spare, &bytes).into()]).await?,
         };
-        let parsed = unpack(&Uint8Array::new(&answer).to_vec());
+        let answer = Uint8Array::from(answer);
+        let parsed = unpack(&answer.to_vec());
         self.spares.borrow_mut().push(answer);
         parsed
     }
@@ -97,7 +102,10 @@ impl Source for Host {
     }
 
     fn progress(&self, fraction: f64) {
-        if let Ok(json) = to_json(&Update::Progress(Progress { stage: Stage::Reading, fraction })) {
+        if Date::now() - self.last_progress.get() >= PROGRESS_INTERVAL_MS
+            && let Ok(json) = to_json(&Update::Progress(Progress { stage: Stage::Reading, fraction }))
+        {
+            self.last_progress.set(Date::now());
             self.page.tell("update", Array::of1(&json.into()));
         }
     }
@@ -108,7 +116,7 @@ impl Runner for Host {
         STUDY.set(Some(study.clone()));
         let room = COPIED_TOUCHES / study.journeys.touches.len().max(1);
         let copies = if tasks < FEWEST_SHARED_TASKS { 0 } else { (self.workers - 1).min(room) };
-        let journeys = if copies > 0 { pack(&*study.journeys)? } else { buffer(&[]) };
+        let journeys = if copies > 0 { pack(&*study.journeys)? } else { Uint8Array::default() };
         self.call("share", &[journeys.into(), to_json(&study.settings)?.into(), copies.into()]).await.map(drop)
     }
 
@@ -125,13 +133,4 @@ impl Runner for Host {
 /// Offsets go as plain numbers, which hold any file's size exactly.
 fn slice(file: usize, range: Range<u64>) -> [JsValue; 3] {
     [file.into(), (range.start as f64).into(), (range.end as f64).into()]
-}
-
-/// Copies a buffer into wasm and frees it, where the browser can, without waiting for the collector.
-fn take_bytes(buffer: &JsValue) -> Vec<u8> {
-    let bytes = Uint8Array::new(buffer).to_vec();
-    if let Ok(transfer) = Reflect::get(buffer, &"transfer".into()).and_then(JsValue::dyn_into::<Function>) {
-        drop(transfer.call1(buffer, &0.into()));
-    }
-    bytes
 }

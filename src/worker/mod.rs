@@ -88,16 +88,12 @@ pub fn receive(piece: &Uint8Array, offset: usize) {
     });
 }
 
-/// Runs a job on the `length` bytes that were received. The answer starts `spare`, if it fits there.
+/// Runs a job on the `length` bytes that were received.
 #[wasm_bindgen]
-pub fn parse(job: &[u8], length: usize, spare: Option<ArrayBuffer>) -> Result<ArrayBuffer> {
+pub fn parse(job: &[u8], length: usize, spare: Option<Uint8Array>) -> Result<Uint8Array> {
     let job: ParseJob = unpack(job)?;
     let bytes = packed(&TEXT.with_borrow(|text| job.run(&text[..length])))?;
-    let size = bytes.len() as u32;
-    let answer =
-        spare.filter(|spare| spare.byte_length() >= size).unwrap_or_else(|| ArrayBuffer::new(size + size / 16));
-    Uint8Array::new(&answer).subarray(0, size).copy_from(&bytes);
-    Ok(answer)
+    Ok(refilled(spare, &bytes))
 }
 
 /// Makes a helper ready for `compute`.
@@ -137,20 +133,27 @@ fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
 }
 
 /// Bulk data crosses between workers as one buffer, which is moved and not copied.
-fn pack(value: &impl Serialize) -> Result<ArrayBuffer> {
-    Ok(buffer(&packed(value)?))
+fn pack(value: &impl Serialize) -> Result<Uint8Array> {
+    Ok(Uint8Array::from(&packed(value)?[..]))
 }
 
+#[inline(never)]
 fn packed(value: &impl Serialize) -> Result<Vec<u8>> {
     // Sized first, because a vector that doubles would take twice the memory, which wasm never gives back.
     let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(garbled)?;
     postcard::to_extend(value, Vec::with_capacity(size)).map_err(garbled)
 }
 
+#[inline(never)]
 fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(garbled)
 }
 
-fn buffer(bytes: &[u8]) -> ArrayBuffer {
-    Uint8Array::from(bytes).buffer()
+/// These bytes, in the buffer of `spare` if they fit, since the collector lets old buffers pile up.
+fn refilled(spare: Option<Uint8Array>, bytes: &[u8]) -> Uint8Array {
+    let size = bytes.len() as u32;
+    let buffer = spare.map(|spare| spare.buffer()).filter(|buffer| buffer.byte_length() >= size);
+    let view = Uint8Array::new(&buffer.unwrap_or_else(|| ArrayBuffer::new(size + size / 16))).subarray(0, size);
+    view.copy_from(bytes);
+    view
 }

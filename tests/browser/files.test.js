@@ -59,6 +59,25 @@ test("a gzipped file, a Blob and a string give the same credit", async (t) => {
   }
 });
 
+test("the rehearsal that a pointer starts shows nothing, tells the host nothing and leaves one worker", async (t) => {
+  const page = await site.open(t);
+  const element = page.locator("path-credit");
+  const events = await element.evaluateHandle((element) => {
+    const heard = [];
+    for (const type of ["progress", "result", "error"]) element.addEventListener(type, () => heard.push(type));
+    return heard;
+  });
+  const shown = () => element.evaluate((element) => element.shadowRoot.innerHTML);
+  const before = await shown();
+  let closed = 0;
+  // Each of the two made-up files has a worker of its own.
+  const rehearsed = new Promise((done) => page.on("worker", (w) => w.on("close", () => ++closed === 2 && done())));
+  await element.getByRole("heading").first().hover();
+  await rehearsed;
+  assert.deepEqual([await events.jsonValue(), await shown(), page.workers().length], [[], before, 1]);
+  assert.equal((await loadFiles(page, [scratchFile("one.csv", "path,conversions\nEmail,3\n")])).conversions, 3);
+});
+
 test("a cancelled run rejects, and the next one works without another load", async (t) => {
   const log = simulatedLog("long.csv", "--users=60000", "--channels=40");
   const page = await site.open(t);

@@ -4,7 +4,7 @@
  */
 
 /**
- * Calls in both directions over one message port. Buffers are moved, not copied.
+ * Calls in both directions over one message port. Byte arrays are moved, not copied.
  * This function's text is also part of each worker's script, so it uses nothing from outside itself.
  *
  * @param {Pick<Worker, "addEventListener" | "postMessage">} port
@@ -14,7 +14,7 @@ export function connect(port, handlers) {
   /** @type {Map<number, { resolve: (result: any) => void, reject: (fault: Fault) => void }>} */
   const waiting = new Map();
   let nextId = 0;
-  const buffersIn = (/** @type {unknown[]} */ values) => values.filter((value) => value instanceof ArrayBuffer);
+  const buffersIn = (/** @type {unknown[]} */ values) => values.filter(ArrayBuffer.isView).map((view) => view.buffer);
 
   port.addEventListener("message", async ({ data: { id, method, args, result, fault } }) => {
     if (method) {

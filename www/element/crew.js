@@ -54,7 +54,7 @@ export class Crew {
   }
 
   /** Gives `copies` helpers the journeys that the lead holds. */
-  share(/** @type {ArrayBuffer} */ journeys, /** @type {string} */ settings, /** @type {number} */ copies) {
+  share(/** @type {Uint8Array} */ journeys, /** @type {string} */ settings, /** @type {number} */ copies) {
     this.hire(copies);
     for (const member of [this.#lead, ...this.#helpers]) {
       member.topics.clear();
@@ -62,7 +62,7 @@ export class Crew {
     }
     this.#helpers.slice(0, copies).forEach((helper, index, chosen) => {
       // A helper that cannot take them has either not started or crashed, and both are dealt with elsewhere.
-      helper.thread.call("adopt", index === chosen.length - 1 ? journeys : journeys.slice(0), settings).catch(() => {});
+      helper.thread.call("adopt", index === chosen.length - 1 ? journeys : journeys.slice(), settings).catch(() => {});
       helper.hasStudy = true;
     });
   }

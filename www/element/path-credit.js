@@ -3,6 +3,7 @@
 import { loadPage } from "./assets.js";
 import { Mounted } from "./page.js";
 import { Pool } from "./pool.js";
+import { rehearse } from "./rehearsal.js";
 
 /** @import { PathCreditMethods, Settings, Source } from "./types.js" */
 
@@ -32,15 +33,17 @@ const toJson = (settings) => (settings == null ? undefined : JSON.stringify(sett
 /** @implements {PathCreditMethods} */
 class PathCredit extends HTMLElement {
   static observedAttributes = ["hide-upload", "offline-url"];
+  /** @type {PathCredit | undefined} */
+  static #understudy;
 
   #root = this.attachShadow({ mode: "open" });
-  #pool = new Pool();
+  #pool = new Pool(() => this === PathCredit.#understudy || PathCredit.#dismissUnderstudy());
   /** @type {Promise<Mounted> | undefined} */
   #app;
 
   constructor() {
     super();
-    for (const type of SIGNS_OF_INTEREST) this.addEventListener(type, () => this.#pool.warmUp(), { once: true });
+    for (const type of SIGNS_OF_INTEREST) this.addEventListener(type, () => this.#anticipate(), { once: true });
   }
 
   connectedCallback() {
@@ -49,13 +52,7 @@ class PathCredit extends HTMLElement {
 
   disconnectedCallback() {
     // Moving an element removes it and puts it back at once, and that should lose nothing.
-    queueMicrotask(() => {
-      if (this.isConnected) return;
-      this.#pool.open([]);
-      this.#pool.close();
-      this.#withApp((app) => app.unmount());
-      this.#app = undefined;
-    });
+    queueMicrotask(() => this.isConnected || this.#release());
   }
 
   attributeChangedCallback() {
@@ -77,6 +74,26 @@ class PathCredit extends HTMLElement {
 
   cancel() {
     this.#withApp((app) => app.cancel());
+  }
+
+  #anticipate() {
+    const isIdle = this.#pool.isIdle;
+    this.#pool.warmUp();
+    if (!isIdle || PathCredit.#understudy) return;
+    PathCredit.#understudy = new PathCredit();
+    // Whatever stops the rehearsal will be reported when it stops real work.
+    rehearse(PathCredit.#understudy).then(PathCredit.#dismissUnderstudy, PathCredit.#dismissUnderstudy);
+  }
+
+  static #dismissUnderstudy() {
+    if (PathCredit.#understudy) PathCredit.#understudy.#release();
+  }
+
+  #release() {
+    this.#pool.open([]);
+    this.#pool.close();
+    this.#withApp((app) => app.unmount());
+    this.#app = undefined;
   }
 
   /** @type {(call: (app: Mounted) => Promise<any>) => Promise<any>} */

@@ -32,10 +32,24 @@ export class Pool {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #nextId = 0;
-  /** Settles when the lead is free of whatever was cancelled. */
-  #stopping = Promise.resolve();
+  /**
+   * Settles when the lead is free of whatever was cancelled.
+   * @type {Promise<void> | undefined}
+   */
+  #stopping;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #watchdog;
+  #onRequest;
+
+  /** @param {() => void} onRequest */
+  constructor(onRequest) {
+    this.#onRequest = onRequest;
+  }
+
+  /** Whether it has no worker yet, or none any more. */
+  get isIdle() {
+    return !this.#crew;
+  }
 
   /** Starts the lead worker ahead of need. */
   warmUp() {
@@ -55,6 +69,7 @@ export class Pool {
 
   /** @type {(json: string, supersedes: boolean, onUpdate: Pending["onUpdate"]) => Promise<object>} */
   request(json, supersedes, onUpdate) {
+    this.#onRequest();
     if (supersedes) this.#stop((pending) => pending.supersedes, SUPERSEDE_GRACE_MS);
     const id = this.#nextId++;
     /** @type {Blob[]} */
@@ -87,7 +102,8 @@ export class Pool {
   }
 
   async #send(/** @type {number} */ id, /** @type {string} */ json) {
-    await this.#stopping;
+    // Without a wait the request goes out before the page is drawn again, and the worker is at it meanwhile.
+    if (this.#stopping) await this.#stopping;
     if (!this.#pending.has(id)) throw CANCELLED;
     const crew = this.warmUp();
     this.#used ||= this.#files.length > 0;
@@ -136,10 +152,9 @@ export class Pool {
     /** @type {Record<string, (...args: any[]) => unknown>} */
     const services = {
       read: (file, start, end) => this.#read(file, start, end),
-      parseBytes: (job, spare, text) =>
-        crew.submit({ run: (thread) => thread.call("parse", new Uint8Array(job), spare, text) }),
+      parseBytes: (job, text) => crew.submit({ run: (thread) => thread.call("parse", job, text) }),
       parseSlice: (job, spare, file, start, end) =>
-        crew.submit({ run: (thread) => this.#parseSlice(thread, new Uint8Array(job), spare, file, start, end) }),
+        crew.submit({ run: (thread) => this.#parseSlice(thread, job, spare, file, start, end) }),
       share: (journeys, settings, copies) => crew.share(journeys, settings, copies),
       compute: (task, stage, topic) =>
         crew.submit({ run: (thread) => thread.call("compute", task), needsStudy: true, stage, topic }),
@@ -154,16 +169,19 @@ export class Pool {
    * @type {(thread: import("./thread.js").Thread, job: Uint8Array, spare: unknown, ...slice: [number, number, number]) => Promise<unknown>}
    */
   async #parseSlice(thread, job, spare, index, start, end) {
-    const parsed = await thread.call("parseSlice", job, spare, this.#files[index].slice(start, end));
-    return parsed ?? thread.call("parse", job, undefined, await this.#read(index, start, end));
+    const parsed = await thread.call("parseSlice", job.slice(), spare, this.#files[index].slice(start, end));
+    return parsed ?? thread.call("parse", job, await this.#read(index, start, end));
   }
 
-  /** @type {(index: number, start: number, end: number) => Promise<ArrayBuffer>} */
+  /** @type {(index: number, start: number, end: number) => Promise<Uint8Array>} */
   #read(index, start, end) {
     const file = this.#files[index];
     return file
       .slice(start, end)
       .arrayBuffer()
-      .catch(() => Promise.reject(fileUnreadable(file.name)));
+      .then(
+        (buffer) => new Uint8Array(buffer),
+        () => Promise.reject(fileUnreadable(file.name)),
+      );
   }
 }

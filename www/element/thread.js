@@ -39,7 +39,7 @@ export class Thread {
   async call(method, ...args) {
     this.#calls++;
     try {
-      await this.ready;
+      if (!this.started) await this.ready;
       if (this.#ended) throw this.#ended;
       return await this.#channel?.call(method, ...args);
     } finally {

@@ -8,18 +8,6 @@ export function workerMain(connect, engine) {
   /** @type {string | undefined} */
   let panic;
 
-  /**
-   * Frees a buffer once it has been copied into wasm. Left to the collector, hundreds of megabytes would pile up.
-   * @template T
-   * @param {ArrayBuffer} buffer
-   * @param {(bytes: Uint8Array) => T} use
-   */
-  function consume(buffer, use) {
-    const result = use(new Uint8Array(buffer));
-    buffer.transfer?.(0);
-    return result;
-  }
-
   let scratch = new ArrayBuffer(0);
   /**
    * Kept out here while it is read, so that the collector cannot take a stream that is waiting for data.
@@ -55,17 +43,17 @@ export function workerMain(connect, engine) {
         page.call("serve", id, method, ...args);
       return engine.answer(json, files, workers, { call, tell: (method, args) => call(method, args).catch(() => {}) });
     },
-    parse(job, spare, text) {
-      const length = text.byteLength;
-      consume(text, (bytes) => engine.receive(bytes, 0));
-      return engine.parse(job, length, spare);
+    /** The answer goes back in the buffer that brought the text, if it fits. */
+    parse(job, text) {
+      engine.receive(text, 0);
+      return engine.parse(job, text.length, text);
     },
     /** Answers with nothing if this worker cannot read the slice. */
     async parseSlice(job, spare, slice) {
       const length = await receive(slice).catch(() => undefined);
       return length === slice.size ? engine.parse(job, slice.size, spare) : undefined;
     },
-    adopt: (journeys, settings) => consume(journeys, (bytes) => engine.adopt(bytes, settings)),
+    adopt: (journeys, settings) => engine.adopt(journeys, settings),
     compute: (task) => engine.compute(task),
   });
 

@@ -10,7 +10,7 @@ export interface WorkerExports {
     page: { call(method: string, args: unknown[]): Promise<unknown>; tell(method: string, args: unknown[]): void },
   ): Promise<string>;
   receive(piece: Uint8Array, offset: number): void;
-  parse(job: Uint8Array, length: number, spare?: ArrayBuffer): ArrayBuffer;
+  parse(job: Uint8Array, length: number, spare?: Uint8Array): Uint8Array;
   adopt(journeys: Uint8Array, settings: string): void;
   compute(task: string): string;
 }

@@ -5,6 +5,7 @@ use super::labels::Meanings;
 use crate::input::plan::FeatureKind;
 use crate::input::store::{self, Log};
 use crate::journeys::{ChannelId, Feature, FeatureValues, Journeys, Times, TouchTypes};
+use crate::math::blocks::for_each_block;
 use crate::report::Amount;
 use std::ops::Range;
 
@@ -126,11 +127,9 @@ pub fn count_touches(journeys: &Journeys, counts: &mut [u32]) {
 
 /// Puts the channels in their final order, and adds the names of channels and categories.
 pub fn name(journeys: &mut Journeys, channels: Vec<String>, ranks: &[ChannelId], log: &Log) {
-    #[inline(never)]
-    fn rerank(touches: &mut [ChannelId], ranks: &[ChannelId]) {
-        touches.iter_mut().for_each(|channel| *channel = ranks[usize::from(*channel)]);
-    }
-    journeys.touches.chunks_mut(1 << 14).for_each(|touches| rerank(touches, ranks));
+    for_each_block(journeys.touches.len(), |block| {
+        journeys.touches[block].iter_mut().for_each(|channel| *channel = ranks[usize::from(*channel)]);
+    });
     journeys.channels = channels;
     for (feature, (_, stored)) in journeys.features.iter_mut().zip(features(log)) {
         if let FeatureValues::Categories { names, .. } = &mut feature.values {

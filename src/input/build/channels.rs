@@ -52,6 +52,7 @@ impl<'a> Renamer<'a> {
 }
 
 /// By lower case: the most touched spelling, and the touches of all.
+#[inline(never)]
 fn spellings<'a>(touches: impl Iterator<Item = (&'a str, f64)>) -> BTreeMap<String, (&'a str, f64)> {
     let mut exact = BTreeMap::<&str, Exact>::new();
     touches.for_each(|(name, count)| *exact.entry(name).or_default() += count);
@@ -76,6 +77,7 @@ pub fn channel_names(touches: &[(&str, f64)]) -> Vec<String> {
 }
 
 impl Channels {
+    #[inline(never)]
     pub fn new(touches: &[(&str, f64)], rules: &Rules) -> Result<Self> {
         let renamer = Renamer::new(rules);
         let renamed: Vec<_> = touches.iter().map(|&(name, _)| renamer.apply(name)).collect();

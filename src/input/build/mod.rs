@@ -33,6 +33,7 @@ const BUCKETS_PER_TASK: usize = 4;
 const TASKS_PER_WAVE: usize = 16;
 const WAVES: usize = BUCKETS / BUCKETS_PER_TASK / TASKS_PER_WAVE;
 
+#[inline(never)]
 pub fn from_log(log: &Log, channels: &Channels, rules: &Rules, tally: &mut Tally) -> Result<Journeys> {
     channels.refuse_ids(log.rows())?;
     let (meanings, selection) = (Meanings::new(log, channels), Selection::new(log, rules)?);

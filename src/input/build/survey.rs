@@ -31,6 +31,7 @@ pub struct Survey {
 }
 
 impl Survey {
+    #[inline(never)]
     pub fn of(log: &Log) -> Self {
         let mut survey = Self { seen: vec![Vec::new(); log.features.len()], ..Self::default() };
         let Ok(channels) = Channels::new(&label_channels(log), &Rules::default()) else { return survey };

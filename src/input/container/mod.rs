@@ -1,8 +1,10 @@
 //! Files to text: archives, workbooks and encodings.
 
+mod fixed_width;
 mod stream;
 mod workbook;
 
+pub use fixed_width::FixedWidth;
 pub use stream::Stream;
 
 use super::{Source, cell, limits};
@@ -59,14 +61,16 @@ impl Part {
         Self { name, bundled: false, encoding: UTF_8, origin }
     }
 
-    /// Where the text lies in a file, if it needs no unpacking or decoding.
-    pub fn plain(&self) -> Option<(usize, Range<u64>)> {
-        match &self.origin {
-            Origin::File { file, range, packing: Packing::None } if self.encoding == UTF_8 => {
-                Some((*file, range.clone()))
-            }
-            _ => None,
-        }
+    /// Where the text lies in a file, if any slice of it can be read alone.
+    pub fn sliceable(&self) -> Option<(usize, Range<u64>)> {
+        let Origin::File { file, range, packing: Packing::None } = &self.origin else { return None };
+        let mark = if self.encoding == UTF_8 { 0 } else { FixedWidth::of(self.encoding)?.mark_length() };
+        Some((*file, range.start + mark as u64..range.end))
+    }
+
+    /// What a job has to decode its slice from.
+    pub fn slice_encoding(&self) -> Option<FixedWidth> {
+        self.sliceable().and_then(|_| FixedWidth::of(self.encoding))
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -97,6 +101,16 @@ impl Part {
             head = self.read_start(source, limits::ROW_BYTES + HEAD_BYTES).await?;
         }
         Ok(head)
+    }
+
+    /// Up to `length` bytes, as they are stored.
+    async fn stored(&self, source: &impl Source, start: u64, length: u64) -> Result<Vec<u8>> {
+        let end = self.stored_size().min(start + length);
+        match &self.origin {
+            _ if start >= end => Ok(Vec::new()),
+            Origin::File { file, range, .. } => source.read(*file, range.start + start..range.start + end).await,
+            Origin::Sheet(text) => Ok(text[start as usize..end as usize].to_vec()),
+        }
     }
 
     async fn read_start(&self, source: &impl Source, length: usize) -> Result<Head> {
@@ -135,6 +149,7 @@ pub fn is_bookkeeping(path: &str) -> bool {
     is_marker || name.ends_with(".crc")
 }
 
+#[inline(never)]
 fn zip_parts(name: &str, file: usize, bytes: &[u8]) -> Result<Vec<Part>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.len() > limits::ZIP_ENTRIES || archive.has_overlapping_entries().map_err(damaged)? {

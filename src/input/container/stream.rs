@@ -2,13 +2,17 @@
 
 use super::{Origin, Packing, Part, damaged};
 use crate::Result;
+use crate::input::ahead::started;
 use crate::input::{Source, limits};
 use encoding_rs::{Decoder, UTF_8};
 use flate2::CrcWriter;
 use flate2::write::{DeflateDecoder, MultiGzDecoder};
+use futures_util::future::LocalBoxFuture;
 use std::io::{self, Write};
 
-const READ_BYTES: u64 = 512 << 10;
+/// Reads grow with what has been read, so that a part's head or its refusal costs little.
+const LEAST_READ_BYTES: u64 = 320 << 10;
+const MOST_READ_BYTES: u64 = 4 << 20;
 /// Deflate grows at most a thousandfold, so one step never yields more than about 16 MB.
 const STEP_BYTES: usize = 16 << 10;
 
@@ -20,6 +24,8 @@ pub struct Stream<'a> {
     part: &'a Part,
     input: Vec<u8>,
     input_used: usize,
+    /// The stored bytes after `input`, on their way.
+    next_input: Option<LocalBoxFuture<'a, Result<Vec<u8>>>>,
     unpacked: u64,
     unpacker: Unpacker,
     decoder: Option<Decoder>,
@@ -37,37 +43,62 @@ impl<'a> Stream<'a> {
         };
         let decoder = (part.encoding != UTF_8).then(|| part.encoding.new_decoder());
         let (text, input) = (Vec::new(), Vec::new());
-        Self { text, consumed: 0, part, input, input_used: 0, unpacked: 0, unpacker, decoder, ended: false }
+        Self {
+            text,
+            consumed: 0,
+            part,
+            input,
+            input_used: 0,
+            next_input: None,
+            unpacked: 0,
+            unpacker,
+            decoder,
+            ended: false,
+        }
     }
 
     /// Reads on until `text` is that long, or the part ends.
-    pub async fn fill(&mut self, source: &impl Source, length: usize) -> Result<()> {
+    pub async fn fill(&mut self, source: &'a impl Source, length: usize) -> Result<()> {
         while self.text.len() < length && !self.ended {
             if self.input_used == self.input.len() {
-                (self.input, self.input_used) = (self.read(source).await?, 0);
+                self.read(source).await?;
             }
-            let step = &self.input[self.input_used..self.input.len().min(self.input_used + STEP_BYTES)];
-            self.input_used += step.len();
-            self.consumed += step.len() as u64;
-            self.ended = step.is_empty();
-            let bytes = self.unpacker.unpack(step).map_err(damaged)?;
-            self.unpacked += bytes.len() as u64;
-            if self.unpacked > limits::most_unpacked(self.consumed) {
-                return Err(limits::unpacks_too_far());
-            }
-            append(&mut self.text, bytes, self.decoder.as_mut(), self.ended);
-            bytes.clear();
+            self.step()?;
         }
         Ok(())
     }
 
-    async fn read(&self, source: &impl Source) -> Result<Vec<u8>> {
-        let (start, end) = (self.consumed, self.part.stored_size().min(self.consumed + READ_BYTES));
-        match &self.part.origin {
-            _ if start >= end => Ok(Vec::new()),
-            Origin::File { file, range, .. } => source.read(*file, range.start + start..range.start + end).await,
-            Origin::Sheet(text) => Ok(text[start as usize..end as usize].to_vec()),
+    /// Returns the first `length` bytes of the text, and keeps what lies from `kept` on.
+    pub fn take(&mut self, length: usize, kept: usize) -> Vec<u8> {
+        let mut rest = Vec::with_capacity(if self.ended { 0 } else { length + length / 8 });
+        rest.extend_from_slice(self.text.get(kept..).unwrap_or_default());
+        self.text.truncate(length);
+        std::mem::replace(&mut self.text, rest)
+    }
+
+    async fn read(&mut self, source: &'a impl Source) -> Result<()> {
+        let (part, start) = (self.part, self.consumed);
+        let bytes = (start / 16).clamp(LEAST_READ_BYTES, MOST_READ_BYTES);
+        let reading = self.next_input.take().unwrap_or_else(|| started(part.stored(source, start, bytes)));
+        (self.input, self.input_used) = (reading.await?, 0);
+        self.next_input = (start > 0).then(|| started(part.stored(source, start + self.input.len() as u64, bytes)));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn step(&mut self) -> Result<()> {
+        let step = &self.input[self.input_used..self.input.len().min(self.input_used + STEP_BYTES)];
+        self.input_used += step.len();
+        self.consumed += step.len() as u64;
+        self.ended = step.is_empty();
+        let bytes = self.unpacker.unpack(step).map_err(damaged)?;
+        self.unpacked += bytes.len() as u64;
+        if self.unpacked > limits::most_unpacked(self.consumed) {
+            return Err(limits::unpacks_too_far());
         }
+        append(&mut self.text, bytes, self.decoder.as_mut(), self.ended);
+        bytes.clear();
+        Ok(())
     }
 }
 

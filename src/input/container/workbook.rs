@@ -4,6 +4,7 @@ use super::damaged;
 use crate::Result;
 use crate::input::cell::{Reading, number};
 use crate::input::limits;
+use crate::math::blocks::apart;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
@@ -40,7 +41,7 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: u64) -> Resu
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     let (mut row, mut line) = (Vec::new(), 0);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
+    while let Some(cell) = apart(|| cells.next_cell()).map_err(damaged)? {
         let ((cell_line, column), text) = (cell.get_position(), cell_text(cell.get_value()));
         if text.is_empty() {
             continue;
@@ -50,7 +51,7 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: u64) -> Resu
         }
         // Empty rows are written too, so that line numbers are the sheet's.
         while line < cell_line.min(SHEET_ROWS) {
-            csv.write_record(row.drain(..)).map_err(damaged)?;
+            apart(|| csv.write_record(row.drain(..))).map_err(damaged)?;
             line += 1;
         }
         if csv.get_ref().len() as u64 > room {
@@ -63,6 +64,7 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: u64) -> Resu
     csv.into_inner().map_err(damaged)
 }
 
+#[inline(never)]
 fn cell_text(value: &DataRef) -> String {
     match value {
         DataRef::Empty => String::new(),

@@ -70,6 +70,7 @@ pub struct Block {
 struct Bucketed {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
+    #[serde(with = "crate::bulk")]
     starts: Vec<u32>,
 }
 

@@ -12,6 +12,7 @@ pub use log::{Label, LogRows};
 pub use paths::{PathRows, PathSum, PathTable, steps};
 pub use spend::SpendRows;
 
+use super::container::FixedWidth;
 use super::ledger::{Note, Place, Reason, Tally};
 use super::plan::{Plan, RowPlan};
 use super::table::{Record, Records, Row, after_line_end};
@@ -28,6 +29,8 @@ const MOST_PIECES: usize = 4;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParseJob {
     pub(super) plan: Arc<Plan>,
+    /// `None` for UTF-8.
+    pub(super) encoding: Option<FixedWidth>,
     pub(super) delimiter: u8,
     pub(super) header: Vec<Vec<u8>>,
     pub(super) start: Start,
@@ -84,7 +87,7 @@ impl Verdict {
         Self::of(reason, Amount::default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(self, cells: &mut Cells) {
         cells.tally.total.add(1, self.amount);
         if let Some(reason) = self.fate {
@@ -107,6 +110,17 @@ trait RowReader {
 
 impl ParseJob {
     pub fn run(&self, bytes: &[u8]) -> Parsed {
+        let Some(encoding) = self.encoding else { return self.parse(bytes, self.stop) };
+        // Places are converted from the nearer end of the chunk, so that little is gone through twice.
+        let (text, overlap) = (encoding.decode(bytes), encoding.decode(bytes.get(self.stop..).unwrap_or_default()));
+        let mut parsed = self.parse(text.as_bytes(), text.len().saturating_sub(overlap.len()));
+        let (before, after) = (&text.as_bytes()[..parsed.start], &text.as_bytes()[parsed.end.position..]);
+        parsed.start = encoding.stored_length(before);
+        parsed.end.position = bytes.len().saturating_sub(encoding.stored_length(after));
+        parsed
+    }
+
+    fn parse(&self, bytes: &[u8], stop: usize) -> Parsed {
         let start = match self.start {
             Start::Known { .. } => 0,
             Start::Guessed => {
@@ -122,22 +136,24 @@ impl ParseJob {
         };
         let rows = match &self.plan.rows {
             RowPlan::Log(plan) => {
-                self.read_all(log::Reader::new(plan, bytes.len()), &mut records, &mut cells, &mut end)
+                self.read_all(log::Reader::new(plan, bytes.len()), stop, &mut records, &mut cells, &mut end)
             }
-            RowPlan::Paths(plan) => self.read_all(paths::Reader::new(plan), &mut records, &mut cells, &mut end),
-            RowPlan::Spend(plan) => self.read_all(spend::Reader::new(plan), &mut records, &mut cells, &mut end),
+            RowPlan::Paths(plan) => self.read_all(paths::Reader::new(plan), stop, &mut records, &mut cells, &mut end),
+            RowPlan::Spend(plan) => self.read_all(spend::Reader::new(plan), stop, &mut records, &mut cells, &mut end),
         };
         Parsed { start, end, tally: cells.tally, evidence: cells.evidence, rows }
     }
 
+    #[inline(never)]
     fn read_all(
         &self,
         mut reader: impl RowReader,
+        stop: usize,
         records: &mut Records,
         cells: &mut Cells,
         end: &mut End,
     ) -> Result<Rows> {
-        while end.position < self.stop && self.read_row(&mut reader, records, cells, end)? {}
+        while end.position < stop && self.read_row(&mut reader, records, cells, end)? {}
         Ok(reader.finish())
     }
 

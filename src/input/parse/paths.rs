@@ -11,14 +11,34 @@ use crate::input::plan::{PathPlan, Steps};
 use crate::input::table::Record;
 use crate::report::Amount;
 use crate::sort::Arrange;
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct PathSum {
-    pub rows: u64,
+    /// As wide as the others, so that the sums cross between workers as plain bytes.
+    pub rows: u128,
     pub conversions: Exact,
     pub nulls: Exact,
     pub value: Exact,
+}
+
+impl PathSum {
+    #[inline]
+    pub fn add(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.conversions += other.conversions;
+        self.nulls += other.nulls;
+        self.value += other.value;
+    }
+
+    #[inline]
+    pub fn journeys(&self) -> Exact {
+        let mut journeys = self.conversions;
+        journeys += self.nulls;
+        journeys
+    }
 }
 
 /// Distinct paths, each stored as the bytes of its 16-bit codes, with their sums.
@@ -34,11 +54,7 @@ impl PathTable {
         if code == self.sums.len() {
             self.sums.push(PathSum::default());
         }
-        let own = &mut self.sums[code];
-        own.rows += sum.rows;
-        own.conversions += sum.conversions;
-        own.nulls += sum.nulls;
-        own.value += sum.value;
+        self.sums[code].add(sum);
         if self.paths.keys.total_bytes() / 2 > limits::PATH_TOUCHES { Err(limits::too_many_touches()) } else { Ok(()) }
     }
 }
@@ -53,6 +69,7 @@ pub struct PathRows {
     /// The channel of each code.
     pub names: Vec<String>,
     pub paths: Keys,
+    #[serde(with = "crate::bulk")]
     pub sums: Vec<PathSum>,
     /// The conversions that totals rows state.
     pub stated: Vec<f64>,

@@ -46,6 +46,7 @@ pub struct SpendPlan {
 }
 
 impl Plan {
+    #[inline(never)]
     pub fn new(roles: &Roles, side: &Side, has_conversions_file: bool) -> Result<Self> {
         let (rows, required) = match roles.shape {
             Shape::Spend => (RowPlan::Spend(SpendPlan::new(roles)), &[Role::Spend][..]),

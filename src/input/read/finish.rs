@@ -39,6 +39,7 @@ fn add_up(parts: Vec<PartStore>, chosen: &Chosen, evidence: &[Evidence]) -> Resu
     Ok(totals)
 }
 
+#[inline(never)]
 pub(super) fn dataset(
     mut store: Store,
     chosen: &Chosen,
@@ -92,6 +93,7 @@ fn spend_alone(total: f64) -> Error {
     ))
 }
 
+#[inline(never)]
 fn finish_log(mut log: Log, chosen: &Chosen, plans: &[Plan], preview: &mut Preview, notices: &mut Vec<String>) -> Log {
     let settings = chosen.tables[0].settings;
     let survey = Survey::of(&log);
@@ -127,6 +129,7 @@ fn finish_log(mut log: Log, chosen: &Chosen, plans: &[Plan], preview: &mut Previ
     log
 }
 
+#[inline(never)]
 fn drop_unsound_features(
     log: &mut Log,
     survey: &Survey,
@@ -158,6 +161,7 @@ fn drop_unsound_features(
     }
 }
 
+#[inline(never)]
 fn no_conversions(content: &Content, settings: &InputSettings, preview: &mut Preview) -> Error {
     if let Content::Log(log) = content
         && log.outcome_is_open

@@ -83,12 +83,14 @@ impl Chosen<'_> {
     }
 }
 
+#[inline(never)]
 fn shared_names(tables: &[Table]) -> Vec<String> {
     let mut names: Vec<_> = tables.iter().flat_map(|table| table.names.iter().map(|name| compact(name))).collect();
     names.arrange();
     names.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0].clone()).collect()
 }
 
+#[inline(never)]
 fn file_preview(opened: &Opened, roles: &Roles) -> FilePreview {
     let (name, format) = (opened.part.name.clone(), opened.format());
     FilePreview {
@@ -98,6 +100,7 @@ fn file_preview(opened: &Opened, roles: &Roles) -> FilePreview {
 }
 
 /// Skips tables with no rows, and other sheets or archive entries that are no tables of ours.
+#[inline(never)]
 fn choose<'a>(
     opened: &'a [Opened],
     all: &'a [Roles<'a>],

@@ -1,7 +1,7 @@
 //! Opens every file, finds the table in each part, and groups the parts that have the same columns.
 
 use crate::error::ErrorKind;
-use crate::input::container::{self, Part};
+use crate::input::container::{self, Head, Part};
 use crate::input::recognise::Table;
 use crate::input::table::{Layout, Row};
 use crate::input::{Source, cell};
@@ -36,7 +36,7 @@ pub async fn open(source: &impl Source, notices: &mut Vec<String>) -> Result<(Ve
         for mut part in container::parts(source, file).await.map_err(|error| error.in_file(&info.name))? {
             let head = part.head(source).await;
             let is_empty = head.as_ref().is_ok_and(|head| head.text.trim_ascii().is_empty());
-            match head.and_then(|head| Layout::find(&head)).map_err(|error| error.in_file(&part.name)) {
+            match head.and_then(|head| layout_of(&part, &head)).map_err(|error| error.in_file(&part.name)) {
                 Ok(layout) => opened.push(join(part, layout, &mut tables)),
                 Err(error) if is_empty || (part.bundled && error.kind == ErrorKind::Input && error.line == Some(1)) => {
                     skipped.push(error)
@@ -57,6 +57,14 @@ pub async fn open(source: &impl Source, notices: &mut Vec<String>) -> Result<(Ve
     Ok((opened, tables))
 }
 
+#[inline(never)]
+fn layout_of(part: &Part, head: &Head) -> Result<Layout> {
+    let layout = Layout::find(head)?;
+    let stored = part.slice_encoding().map(|encoding| encoding.stored_length(&head.text[..layout.start]));
+    Ok(Layout { start: stored.unwrap_or(layout.start), ..layout })
+}
+
+#[inline(never)]
 fn join(part: Part, mut layout: Layout, tables: &mut Vec<Table>) -> Opened {
     let (names, sample) = (names(&layout), std::mem::take(&mut layout.sample));
     let cells = |row: &Row| {
@@ -91,6 +99,7 @@ fn names(layout: &Layout) -> Vec<String> {
 }
 
 /// Some warehouses write the header in the first part only.
+#[inline(never)]
 fn adopt_headerless(opened: &mut [Opened], tables: &mut Vec<Table>) {
     let has_header = |opened: &[Opened], table: usize| {
         opened.iter().any(|part| part.table == table && !part.layout.header.is_empty())

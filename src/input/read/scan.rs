@@ -3,13 +3,13 @@
 use super::open::Opened;
 use super::windows::{Window, Windows};
 use crate::input::Source;
+use crate::input::ahead::started;
 use crate::input::ledger::Place;
 use crate::input::parse::{ParseJob, Parsed, Start};
 use crate::input::plan::Plan;
 use crate::input::store::Store;
 use crate::{Error, Result};
-use futures_util::StreamExt;
-use futures_util::stream::FuturesOrdered;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Where the next row of the current part starts.
@@ -26,23 +26,31 @@ struct Cursor {
 pub async fn scan(source: &impl Source, parts: &[&Opened], plans: &[Arc<Plan>], store: &mut Store) -> Result<()> {
     let stored = parts.iter().map(|opened| opened.part.stored_size()).sum::<u64>().max(1);
     let run = async |window: Window, start: Start| {
-        let layout = &parts[window.part].layout;
+        let Opened { layout, part, .. } = parts[window.part];
         let (plan, header) = (plans[window.part].clone(), layout.header.clone());
         let stop = (window.stop - window.range.start) as usize;
-        let job = ParseJob { plan, delimiter: layout.delimiter, header, start, stop, is_last: window.is_last };
+        let job = ParseJob {
+            plan,
+            encoding: part.slice_encoding(),
+            delimiter: layout.delimiter,
+            header,
+            start,
+            stop,
+            is_last: window.is_last,
+        };
         Ok::<_, Error>((source.parse(job, window.text()).await?, window, start))
     };
-    let (mut windows, mut running) = (Windows::new(parts, source), FuturesOrdered::new());
+    let (mut windows, mut running) = (Windows::new(parts, source), VecDeque::new());
     let (mut cursor, mut previous) = (Cursor::default(), None);
     loop {
         while running.len() < 2 * source.workers().max(1)
             && let Some(window) = windows.next(source).await?
         {
             let start = if window.is_first { Start::Known { after_gap: false } } else { Start::Guessed };
-            running.push_back(run(window, start));
+            running.push_back(started(run(window, start)));
         }
-        let Some(outcome) = running.next().await else { return Ok(()) };
-        let (parsed, mut window, start) = outcome?;
+        let Some(outcome) = running.pop_front() else { return Ok(()) };
+        let (parsed, mut window, start) = outcome.await?;
         let opened = parts[window.part];
         if window.is_first {
             cursor = Cursor { position: window.range.start, line: opened.layout.lines_before + 1, ..Cursor::default() };
@@ -51,7 +59,7 @@ pub async fn scan(source: &impl Source, parts: &[&Opened], plans: &[Arc<Plan>], 
             let began = window.range.start + parsed.start as u64;
             if matches!(start, Start::Guessed) && (began != cursor.position || cursor.after_gap) {
                 window.start_at(cursor.position, previous.as_ref());
-                running.push_front(run(window, Start::Known { after_gap: cursor.after_gap }));
+                running.push_front(started(run(window, Start::Known { after_gap: cursor.after_gap })));
                 continue;
             }
             take(parsed, &window, &mut cursor, store).map_err(|error| error.in_file(&opened.part.name))?;
@@ -61,6 +69,7 @@ pub async fn scan(source: &impl Source, parts: &[&Opened], plans: &[Arc<Plan>], 
     }
 }
 
+#[inline(never)]
 fn take(parsed: Parsed, window: &Window, cursor: &mut Cursor, store: &mut Store) -> Result<()> {
     let (end, start) = (parsed.end, Place { part: window.part, line: cursor.line });
     store.absorb(parsed, start).map_err(|error| Error { line: error.line.map(|line| start.line + line), ..error })?;

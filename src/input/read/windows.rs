@@ -5,17 +5,18 @@ use crate::Result;
 use crate::input::container::Stream;
 use crate::input::{Source, Text};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A job reads on this far to finish its last row. A longer row costs a second job.
 const MOST_OVERLAP: u64 = 64 << 10;
 /// Below this, a job costs more to hand over than to run.
 const LEAST_CHUNK: u64 = 1 << 20;
 
-/// Positions are counted in the part's text.
+/// Positions are counted in the bytes that a job is given: as stored if the part can be sliced, and else as UTF-8.
 pub struct Window {
     /// An index into the parts that are being read.
     pub part: usize,
-    /// From one byte before the window's own rows, so that a job sees whether a row starts right there.
+    /// From one character before the window's own rows, so that a job sees whether a row starts right there.
     pub range: Range<u64>,
     /// Rows that start from here on belong to the next window.
     pub stop: u64,
@@ -28,7 +29,7 @@ pub struct Window {
 
 enum Content {
     File { file: usize, start: u64 },
-    Bytes(Vec<u8>),
+    Bytes(Arc<Vec<u8>>),
 }
 
 impl Window {
@@ -44,6 +45,7 @@ impl Window {
     /// Moves the start to a known row, which lies in this window or in `previous`.
     pub fn start_at(&mut self, position: u64, previous: Option<&Self>) {
         if let Content::Bytes(bytes) = &mut self.content {
+            let bytes = Arc::make_mut(bytes);
             bytes.drain(..position.saturating_sub(self.range.start) as usize);
             if let Some(Self { content: Content::Bytes(earlier), range, .. }) =
                 previous.filter(|_| position < self.range.start)
@@ -62,8 +64,8 @@ pub struct Windows<'a> {
     part: usize,
     /// Where the next window's own rows begin, if the part has been started.
     next: Option<u64>,
-    /// A packed part's text, and where in the part what it holds begins.
-    stream: Option<(Stream<'a>, u64)>,
+    /// The text of a part that cannot be sliced, from the start of the next window.
+    stream: Option<Stream<'a>>,
     done: u64,
 }
 
@@ -75,23 +77,24 @@ impl<'a> Windows<'a> {
         Self { parts, chunk: even.min(source.chunk_size().max(1) as u64), part: 0, next: None, stream: None, done: 0 }
     }
 
-    pub async fn next(&mut self, source: &impl Source) -> Result<Option<Window>> {
+    pub async fn next(&mut self, source: &'a impl Source) -> Result<Option<Window>> {
         let Some(opened) = self.parts.get(self.part) else { return Ok(None) };
         let own = self.next.unwrap_or(opened.layout.start as u64);
-        let (start, stop) = (own - u64::from(self.next.is_some()), own + self.chunk);
-        let wanted = stop + MOST_OVERLAP.min(self.chunk / 8);
-        let (content, length, consumed) = match opened.part.plain() {
+        let unit = opened.part.slice_encoding().map_or(1, |encoding| encoding.unit() as u64);
+        let start = if self.next.is_some() { own - unit } else { own };
+        let stop = own + self.chunk.next_multiple_of(unit);
+        let wanted = stop + MOST_OVERLAP.min(self.chunk / 8).next_multiple_of(unit);
+        let (content, length, consumed) = match opened.part.sliceable() {
             Some((file, range)) => (Content::File { file, start: range.start }, range.end - range.start, stop),
             None => {
-                let (stream, offset) = self.stream.get_or_insert_with(|| (Stream::new(&opened.part), 0));
-                stream
-                    .fill(source, (wanted + 1 - *offset) as usize)
-                    .await
-                    .map_err(|error| error.in_file(&opened.part.name))?;
-                stream.text.drain(..stream.text.len().min((start - *offset) as usize));
-                *offset = start;
-                let bytes = stream.text[..stream.text.len().min((wanted - start) as usize)].to_vec();
-                (Content::Bytes(bytes), start + stream.text.len() as u64, stream.consumed)
+                let skipped = if self.stream.is_none() { start as usize } else { 0 };
+                let stream = self.stream.get_or_insert_with(|| Stream::new(&opened.part));
+                let filled = stream.fill(source, skipped + (wanted + 1 - start) as usize).await;
+                filled.map_err(|error| error.in_file(&opened.part.name))?;
+                stream.text.drain(..skipped.min(stream.text.len()));
+                let length = start + stream.text.len() as u64;
+                let bytes = stream.take((wanted - start) as usize, (stop - 1 - start) as usize);
+                (Content::Bytes(Arc::new(bytes)), length, stream.consumed)
             }
         };
         let (is_first, is_last) = (self.next.is_none(), length <= wanted);

@@ -7,6 +7,7 @@ use crate::report::Shape;
 use crate::settings::{InputSettings, Role};
 
 /// `shared` holds the compact names of the columns that several tables have.
+#[inline(never)]
 pub fn recognise<'a>(tables: &'a [Table], settings: &'a InputSettings, shared: &'a [String]) -> Vec<Roles<'a>> {
     let in_company = |table: &'a Table, company| {
         let mut roles = Roles::new(table, settings, shared);

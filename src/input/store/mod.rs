@@ -8,7 +8,7 @@ mod paths;
 pub use features::Feature;
 pub use log::{Log, LogStore};
 pub use part::PartStore;
-pub use paths::{Paths, touches};
+pub use paths::Paths;
 
 use super::ledger::Place;
 use super::limits;
@@ -31,6 +31,7 @@ impl Store {
     }
 
     /// An error's line is counted from `start`.
+    #[inline(never)]
     pub fn absorb(&mut self, parsed: Parsed, start: Place) -> Result<()> {
         let part = &mut self.parts[start.part];
         part.tally.absorb_chunk(&parsed.tally, start);

@@ -5,6 +5,7 @@ use crate::input::dictionary::{Dictionary, Keys};
 use crate::input::exact::Exact;
 use crate::input::parse::{self, PathRows, PathSum, PathTable};
 use crate::input::{cell, limits};
+use crate::math::blocks::for_each_index;
 
 #[derive(Default)]
 pub struct PathStore {
@@ -13,14 +14,16 @@ pub struct PathStore {
 }
 
 pub struct Paths {
-    /// The channel of each code, as the file spells it.
+    /// The channel of each code, as the file spells it, and its touches.
     pub names: Vec<String>,
+    pub touches: Vec<f64>,
     pub paths: Keys,
     pub sums: Vec<PathSum>,
     pub ordered: bool,
 }
 
 impl PathStore {
+    #[inline(never)]
     pub fn absorb(&mut self, rows: &PathRows) -> Result<()> {
         let codes: Vec<_> = rows.names.iter().map(|name| self.names.code(name.as_bytes()) as u16).collect();
         if self.names.keys.len() > limits::LABELS {
@@ -35,22 +38,13 @@ impl PathStore {
     }
 
     pub fn finish(self, ordered: bool) -> Paths {
-        Paths {
-            names: self.names.keys.iter().map(cell::name).collect(),
-            paths: self.table.paths.keys,
-            sums: self.table.sums,
-            ordered,
-        }
+        let (paths, sums) = (self.table.paths.keys, self.table.sums);
+        let mut touches = vec![Exact::default(); self.names.keys.len()];
+        for_each_index(paths.len(), |path| {
+            let journeys = sums[path].journeys();
+            parse::steps(paths.get(path)).for_each(|step| touches[step] += journeys);
+        });
+        let names = self.names.keys.iter().map(cell::name).collect();
+        Paths { names, touches: touches.into_iter().map(Exact::get).collect(), paths, sums, ordered }
     }
-}
-
-/// How many journeys' touches each code has.
-pub fn touches(paths: &Keys, sums: &[PathSum], codes: usize) -> Vec<f64> {
-    let mut touches = vec![Exact::default(); codes];
-    for (path, sum) in paths.iter().zip(sums) {
-        let mut journeys = sum.conversions;
-        journeys += sum.nulls;
-        parse::steps(path).for_each(|step| touches[step] += journeys);
-    }
-    touches.into_iter().map(Exact::get).collect()
 }

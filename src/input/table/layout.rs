@@ -24,7 +24,7 @@ pub struct Layout {
     /// How many lines and how many records come before them.
     pub lines_before: u64,
     pub rows_before: u64,
-    header_line: u64,
+    pub header_line: u64,
     pub sample: Vec<Row>,
 }
 

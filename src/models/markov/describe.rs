@@ -41,6 +41,7 @@ pub fn chain(chain: &Chain, losses: &[Amount]) -> report::Chain {
 }
 
 /// Each state's visits, with those that follow a visit to itself.
+#[inline(never)]
 fn traffic(chain: &Chain) -> Vec<f64> {
     let mut traffic = chain.visits.clone();
     for (&[from, to], count) in chain.graph.edges.iter().zip(&chain.flows.moves) {
@@ -51,6 +52,7 @@ fn traffic(chain: &Chain) -> Vec<f64> {
     traffic
 }
 
+#[inline(never)]
 fn busiest(traffic: &[f64]) -> Vec<usize> {
     let mut states: Vec<_> = (1..traffic.len()).filter(|&state| traffic[state] > 0.0).collect();
     let rank = |&a: &usize, &b: &usize| traffic[b].total_cmp(&traffic[a]).then(a.cmp(&b));
@@ -62,6 +64,7 @@ fn busiest(traffic: &[f64]) -> Vec<usize> {
     states
 }
 
+#[inline(never)]
 fn transitions(chain: &Chain, traffic: &[f64], shown: &[usize]) -> Vec<Transition> {
     let mut nodes = vec![None; traffic.len()];
     nodes[START as usize] = Some(Node::Start);

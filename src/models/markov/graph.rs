@@ -44,16 +44,27 @@ impl Graph {
     }
 
     /// The chain in which each touch leads to the state given for it.
-    pub fn of_states(journeys: &Arc<Journeys>, states: usize, mut of_touch: Vec<u32>) -> Self {
-        let mut edges = PairIds::new(states, states, of_touch.len());
+    pub fn of_states(journeys: &Arc<Journeys>, states: usize, of_touch: Vec<u32>) -> Self {
+        Self::of_marked_states(journeys, &Vec::from_iter(0..states as u32), of_touch)
+    }
+
+    /// The same, with a mark for each state that differs among those leading to any one state. With few marks, edges
+    /// are found in a table and not by hashing.
+    pub fn of_marked_states(journeys: &Arc<Journeys>, marks: &[u32], mut of_touch: Vec<u32>) -> Self {
+        let (states, last_mark) = (marks.len(), marks.iter().max().map_or(0, |&mark| mark as usize));
+        let (mut ids, mut edges) = (PairIds::new(states, last_mark + 1, of_touch.len()), vec![[START; 2]]);
         for_each_index(journeys.len(), |journey| {
             let mut from = START;
             for place in &mut of_touch[journeys.span(journey)] {
-                (from, *place) = (*place, edges.id(from, *place));
+                let edge = ids.id(*place, marks[from as usize]);
+                if edge as usize == edges.len() {
+                    edges.push([from, *place]);
+                }
+                from = std::mem::replace(place, edge);
             }
             of_touch[journeys.span(journey).end - 1] |= LAST;
         });
-        Self { journeys: journeys.clone(), states, edges: edges.into_pairs(), arrivals: Some(of_touch) }
+        Self { journeys: journeys.clone(), states, edges, arrivals: Some(of_touch) }
     }
 
     #[inline]

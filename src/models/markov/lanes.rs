@@ -17,6 +17,11 @@ const MOST_SWEEPS: usize = 80;
 
 type Lanes = [f64; LANES];
 
+/// A state's lanes, on whole cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Increment(Lanes);
+
 /// One channel's sums.
 #[derive(Clone, Copy, Default)]
 struct Sums {
@@ -37,7 +42,7 @@ struct Sweeper<'a> {
     windows: Vec<&'a [ChannelId]>,
     first_sweep: Equations,
     later_sweeps: Equations,
-    increments: Vec<Lanes>,
+    increments: Vec<Increment>,
 }
 
 /// `None` for a channel whose sums did not settle.
@@ -55,10 +60,11 @@ pub fn losses(chain: &Chain) -> Vec<Option<Amount>> {
 }
 
 impl Sweeper<'_> {
+    #[inline(never)]
     fn solve(&mut self, channels: Range<usize>) -> Vec<Option<Amount>> {
         let holds: Vec<_> = self.windows.iter().map(|window| lanes_held(window, channels.start)).collect();
         self.increments.clear();
-        self.increments.resize(holds.len(), [0.0; LANES]);
+        self.increments.resize(holds.len(), Increment([0.0; LANES]));
         let mut sums = [Sums::default(); LANES];
         let mut losses = vec![None; channels.len()];
         for sweep in 0..MOST_SWEEPS {
@@ -86,6 +92,7 @@ fn lanes_held(window: &[ChannelId], first_channel: usize) -> u16 {
 }
 
 impl Equations {
+    #[inline(never)]
     fn new(chain: &Chain, walk: &Walk, relevant: &Relevant, first: usize) -> Self {
         let states = relevant.states.iter().copied().enumerate().skip(first);
         let steps = states.clone().flat_map(|(place, state)| {
@@ -102,18 +109,18 @@ impl Equations {
 
     /// One Gauss-Seidel sweep, in which a state that holds a lane's channel is set to `held`.
     #[inline(never)]
-    fn sweep(&self, increments: &mut [Lanes], holds: &[u16], held: f64) -> Lanes {
+    fn sweep(&self, increments: &mut [Increment], holds: &[u16], held: f64) -> Lanes {
         let mut total = [0.0; LANES];
         for (state, &lanes) in holds.iter().enumerate().skip(self.first) {
             let mut sum = [0.0; LANES];
             for step in self.walk.steps_from(state) {
-                add_scaled(&mut sum, step.chance, &increments[step.to as usize]);
+                add_scaled(&mut sum, step.chance, &increments[step.to as usize].0);
             }
             add_scaled(&mut total, 1.0, &sum);
-            increments[state] = sum;
+            increments[state].0 = sum;
             let mut lanes = lanes;
             while lanes != 0 {
-                increments[state][lanes.trailing_zeros() as usize] = held;
+                increments[state].0[lanes.trailing_zeros() as usize] = held;
                 lanes &= lanes - 1;
             }
         }
@@ -121,11 +128,11 @@ impl Equations {
     }
 
     #[inline(never)]
-    fn at_conversions(&self, increments: &[Lanes]) -> (Lanes, Lanes) {
+    fn at_conversions(&self, increments: &[Increment]) -> (Lanes, Lanes) {
         let (mut conversions, mut value) = ([0.0; LANES], [0.0; LANES]);
         for &(state, end) in &self.converting {
-            add_scaled(&mut conversions, end.conversions, &increments[state]);
-            add_scaled(&mut value, end.value, &increments[state]);
+            add_scaled(&mut conversions, end.conversions, &increments[state].0);
+            add_scaled(&mut value, end.value, &increments[state].0);
         }
         (conversions, value)
     }

@@ -28,11 +28,11 @@ impl PairIds {
         Self { index, pairs: vec![[0, 0]] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, first: u32, second: u32) -> u32 {
         let id = match &mut self.index {
             Index::Table { ids, width } => &mut ids[first as usize * *width + second as usize],
-            Index::Map(ids) => ids.entry(u64::from(first) << 32 | u64::from(second)).or_insert(0),
+            Index::Map(ids) => hashed(ids, first, second),
         };
         if *id == 0 {
             *id = self.pairs.len() as u32;
@@ -45,4 +45,9 @@ impl PairIds {
     pub fn into_pairs(self) -> Vec<[u32; 2]> {
         self.pairs
     }
+}
+
+#[inline(never)]
+fn hashed(ids: &mut HashMap<u64, u32>, first: u32, second: u32) -> &mut u32 {
+    ids.entry(u64::from(first) << 32 | u64::from(second)).or_insert(0)
 }

@@ -21,6 +21,7 @@ enum Mark {
 
 impl Relevant {
     /// A depth-first search, which lists a state once all its steps have been followed.
+    #[inline(never)]
     pub fn to(conversions: &[f64], walk: &Walk) -> Self {
         let mut marks = vec![Mark::Unseen; walk.states()];
         let (mut states, mut others, mut open) = (Vec::new(), Vec::new(), Vec::new());

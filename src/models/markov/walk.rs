@@ -8,7 +8,9 @@ pub const ROUGH: f64 = 1e-6;
 const DIRECTIONS: usize = 24;
 const MOST_RESTARTS: usize = 200;
 
+/// Without padding, since sweeps wait on memory.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 pub struct Step {
     pub to: u32,
     pub chance: f64,
@@ -34,6 +36,7 @@ pub struct Solution<T> {
 
 impl Walk {
     /// From `(from, to, chance)`.
+    #[inline(never)]
     pub fn new(heading: Heading, states: usize, all: impl Iterator<Item = (usize, usize, f64)> + Clone) -> Self {
         let mut offsets = vec![0u32; states + 1];
         all.clone().for_each(|(from, _, _)| offsets[from + 1] += 1);

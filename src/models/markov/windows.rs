@@ -37,7 +37,10 @@ impl Windows {
             }
             windows = windows.extended(&pairs);
         }
-        let graph = Graph::of_states(journeys, windows.lengths.len(), of_touch);
+        // The windows that lead to one window differ only in their oldest channel.
+        let oldest = |state: usize| windows.of(state).first().map_or(0, |&channel| u32::from(channel) + 1);
+        let graph =
+            Graph::of_marked_states(journeys, &Vec::from_iter((0..windows.lengths.len()).map(oldest)), of_touch);
         Ok((windows, graph))
     }
 

@@ -83,6 +83,26 @@ proptest! {
     }
 
     #[test]
+    fn the_encoding_never_changes_a_result(
+        text in prop_oneof![messy(LOG_HEADER, log_row()), messy(PATHS_HEADER, path_row())],
+        chunk_size in 1..200_usize,
+        encoding in 0..3,
+    ) {
+        // One byte has room for "é", and UTF-16 needs a pair of units for the envelope.
+        let text = if encoding == 0 { text } else { text.replace("Email", "📧 Email") };
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+        let file: Vec<u8> = match encoding {
+            0 => text.chars().map(|character| u8::try_from(character).unwrap()).collect(),
+            1 => utf16(u16::to_le_bytes),
+            _ => utf16(u16::to_be_bytes),
+        };
+        let outcome = |file: &[u8], chunk_size| {
+            try_read_in_chunks(&[file], &Settings::default(), chunk_size).1.map(|(journeys, data)| (journeys, data.ledger))
+        };
+        prop_assert_eq!(outcome(&file, chunk_size), outcome(text.as_bytes(), 1 << 20));
+    }
+
+    #[test]
     fn the_ledger_adds_up_under_any_rules(rows in prop::collection::vec(log_row(), 10..60), rules in rules()) {
         let text = format!("{LOG_HEADER}\nz,2026-01-09,Email,1,1,phone,,\n{}", rows.join("\n"));
         let (_, data) = try_read(&[text.as_bytes()], &Settings { rules, ..Settings::default() }).1.unwrap();

@@ -78,7 +78,7 @@ impl Source for Endless {
     async fn parse(&self, job: ParseJob, text: Text) -> Result<Parsed> {
         Ok(job.run(&match text {
             Text::Slice { file, range } => self.read(file, range).await?,
-            Text::Bytes(bytes) => bytes,
+            Text::Bytes(bytes) => bytes.to_vec(),
         }))
     }
 

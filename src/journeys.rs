@@ -1,7 +1,6 @@
 //! The central type: what every input shape becomes, and all that a model sees.
 
-mod bulk;
-
+use crate::bulk;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
