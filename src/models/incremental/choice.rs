@@ -48,6 +48,8 @@ impl Incremental {
         let (best, other) = readings(&journeys, &layout, &patterns).ok_or_else(no_fit)?;
         if is_adrift(&layout, &best) {
             return Err(Unavailable(ADRIFT.into()));
+        } else if !best.converged {
+            return Err(no_fit());
         }
         let fitted = |estimate| Fitted { patterns: patterns.clone(), estimate };
         let best = with_times(&journeys, &layout, &patterns, &best).unwrap_or_else(|| fitted(best));
@@ -147,5 +149,5 @@ fn with_times(journeys: &Journeys, layout: &Layout, patterns: &Patterns, untimed
     let data = Data { patterns: &patterns, outcomes: &patterns.outcomes(&journeys.weights) };
     let fades = |posterior: &Posterior| posterior.z(FADE_BY_TIME, 0.0) > CLEAR;
     let estimate = Estimate::search_from(layout, data, untimed.chances.clone(), Some(&untimed.posterior), fades)?;
-    Some(Fitted { patterns: Arc::new(patterns), estimate })
+    estimate.converged.then(|| Fitted { patterns: Arc::new(patterns), estimate })
 }

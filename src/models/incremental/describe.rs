@@ -69,7 +69,6 @@ fn notes(model: &Incremental) -> Vec<String> {
     let pooled = channels.clone().filter(|&channel| is_pooled(model, channel)).count();
     let per_touch = estimate.chances.reading == Reading::PerTouch;
     let notes = [
-        (!estimate.converged, "The fit did not converge, so treat these figures as rough.".into()),
         (
             !model.has_baseline,
             "This data cannot settle how many would have converted with no channel at all. So all conversions are \

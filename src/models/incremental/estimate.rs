@@ -14,7 +14,10 @@ const MOST_PASSES: usize = 30;
 /// The search ends when the next step is this short, in squared standard errors.
 const TOLERANCE: f64 = 0.3;
 /// With at most this many touches, the curvature is summed over every chance.
-const FEW_TOUCHES: usize = 20_000;
+const FEW_TOUCHES: f64 = 20_000.0;
+/// A chance costs as much as the touches before it, so long journeys get a smaller sample, down to the least.
+const MOST_TRACED_TOUCHES: f64 = 2e6;
+const LEAST_SAMPLE: f64 = 1000.0;
 
 pub struct Estimate {
     pub chances: Chances,
@@ -146,8 +149,10 @@ impl Pace {
 
 /// Sets the size of the curvature's sample: enough chances for each group, and no more than the conversions warrant.
 fn least_variance(layout: &Layout, data: Data, total: Outcomes) -> f64 {
-    let touches: usize = data.patterns.with(data.outcomes).map(|(pattern, _)| pattern.cells.len()).sum();
+    let lengths = data.patterns.with(data.outcomes).map(|(pattern, _)| pattern.cells.len() as f64);
+    let (touches, squares) = lengths.fold((0.0, 0.0), |sums, length| (sums.0 + length, sums.1 + length * length));
+    let affordable = (MOST_TRACED_TOUCHES * touches / squares).max(LEAST_SAMPLE);
     let variance = total.conversions * total.nulls / total.total();
-    let sample = (8000.0 + 100.0 * layout.effects.len() as f64).min(1000.0 + 8.0 * variance);
-    if touches <= FEW_TOUCHES { 0.0 } else { variance / sample }
+    let sample = (8000.0 + 100.0 * layout.effects.len() as f64).min(LEAST_SAMPLE + 8.0 * variance).min(affordable);
+    if touches <= FEW_TOUCHES.min(affordable) { 0.0 } else { variance / sample }
 }

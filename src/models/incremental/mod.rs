@@ -22,6 +22,7 @@ use crate::report::{Amount, ModelResult};
 use balance::Balance;
 use choice::Incremental;
 use forecast::Forecast;
+use hashbrown::HashMap;
 use lift::{Conversion, Effects, Lifts};
 use likelihood::Data;
 use patterns::Outcomes;
@@ -118,12 +119,13 @@ impl Fit for IncrementalFit<'_> {
         let mut conversion = Conversion::new(&self.effects);
         conversion.take_apart(journey);
         let path = self.model.journeys.path(journey);
-        shares.fill(0.0);
-        for (channel, share) in self.balance().shares(self.lifts(), journey) {
-            let stock = conversion.sum(|touch| path[touch] == channel).stock();
-            for touch in (0..path.len()).filter(|&touch| path[touch] == channel) {
-                shares[touch] = share * conversion.parts[touch].stock() / stock;
-            }
+        let claimed = self.balance().shares(self.lifts(), journey);
+        let mut by_channel: HashMap<_, _> = claimed.map(|(channel, share)| (channel, (share, 0.0))).collect();
+        for (channel, part) in path.iter().zip(&conversion.parts) {
+            by_channel.get_mut(channel).into_iter().for_each(|(_, stock)| *stock += part.stock());
+        }
+        for ((own, channel), part) in shares.iter_mut().zip(path).zip(&conversion.parts) {
+            *own = by_channel.get(channel).map_or(0.0, |(share, stock)| share * part.stock() / stock);
         }
         true
     }

@@ -4,7 +4,7 @@ use super::patterns::{Groups, PLACES, place_of, touch_at};
 use super::posterior::{Posterior, Prior};
 use super::reading::{Chances, Reading};
 use crate::journeys::Journeys;
-use libm::log;
+use libm::{exp, log};
 use std::ops::Range;
 
 /// How effects combine: 0 multiplies the odds, 1 adds to them, and above 1 they crowd each other out.
@@ -53,6 +53,25 @@ pub struct Layout {
     endings: [f64; PLACES],
     ordered: bool,
     mean_length: f64,
+    /// The share of the touches that are of another type than the commonest.
+    other_types: f64,
+}
+
+/// How much more some touches count than the others. The mean over all touches stays 1: otherwise a search could shrink
+/// every effect, and its learnt prior with it, by raising this without end.
+#[derive(Clone, Copy)]
+pub struct Contrast {
+    /// The log of the factor for the others and for those touches, and its derivative by the parameter.
+    pub logs: [f64; 2],
+    pub slopes: [f64; 2],
+}
+
+impl Contrast {
+    fn new(parameter: f64, share: f64) -> Self {
+        let raised = share * exp(parameter);
+        let mean = 1.0 - share + raised;
+        Self { logs: [-log(mean), parameter - log(mean)], slopes: [-raised / mean, 1.0 - raised / mean] }
+    }
 }
 
 impl Layout {
@@ -65,7 +84,7 @@ impl Layout {
         let types = after(&wears, groups.commonest_type.is_some());
         let (endings, mean_length) = lengths(journeys);
         let (cells, ordered) = (groups.cells(), journeys.ordered);
-        Self { effects, prompts, wears, types, cells, endings, ordered, mean_length }
+        Self { effects, prompts, wears, types, cells, endings, ordered, mean_length, other_types: groups.other_types }
     }
 
     pub fn len(&self) -> usize {
@@ -87,6 +106,14 @@ impl Layout {
         let mut groups: Vec<usize> = (0..self.wears.len()).collect();
         groups.sort_by(|&a, &b| strength(a).total_cmp(&strength(b)));
         groups
+    }
+
+    pub fn opening(&self, values: &[f64]) -> Contrast {
+        Contrast::new(values[OPENING], f64::from(self.ordered) / self.mean_length)
+    }
+
+    pub fn other_type(&self, values: &[f64]) -> Contrast {
+        Contrast::new(values[TYPE], self.other_types)
     }
 
     /// What adds to the level at a place, whatever the touches.
@@ -133,7 +160,7 @@ impl Layout {
         });
         let strength = Prior::positive(size.max(0.05 / self.mean_length));
         let mut priors = self.shared_priors(chances.reading).to_vec();
-        [BEND, FRESH, WEAR, OPENING, TYPE].into_iter().for_each(|index| priors[index] = priors[index].narrowed(room));
+        [BEND, FRESH, WEAR].into_iter().for_each(|index| priors[index] = priors[index].narrowed(room));
         priors.resize(self.effects.end, strength.with_chance(learnt(&self.effects, 0.62, 4.0 + groups)));
         priors.resize(self.prompts.end, strength.with_chance(learnt(&self.prompts, 0.1, 4.0)));
         priors.resize(self.wears.end, Prior::normal(0.0, 0.6).with_chance(0.3));

@@ -87,6 +87,8 @@ pub struct Groups {
     /// How many are single channels.
     pub own: usize,
     pub commonest_type: Option<u8>,
+    /// The share of the touches that are of another type.
+    pub other_types: f64,
 }
 
 impl Groups {
@@ -119,6 +121,7 @@ impl Groups {
             own: own.len(),
             count: own.len() + usize::from(own.len() < shares.len()),
             commonest_type: commonest.filter(|_| used().count() > 1),
+            other_types: commonest.map_or(0.0, |code| 1.0 - types[usize::from(code)] / types.iter().sum::<f64>()),
         }
     }
 

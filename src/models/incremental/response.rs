@@ -21,6 +21,8 @@ pub struct Response<'a> {
     log_counts: [f64; COUNT_CLASSES],
     kept_per_touch: f64,
     fresh: f64,
+    opening: Contrast,
+    other_type: Contrast,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,11 +55,11 @@ pub struct Point {
 impl<'a> Response<'a> {
     pub fn new(layout: &'a Layout, values: Vec<f64>, overall_odds: f64) -> Self {
         let log_counts: [f64; COUNT_CLASSES] = std::array::from_fn(log_count);
-        let fresh = values[FRESH];
+        let (fresh, opening, other_type) = (values[FRESH], layout.opening(&values), layout.other_type(&values));
         let effect = |cell: Cell| {
             let own = |block| index_in(block, cell.group()).map_or(0.0, |index| values[index]);
-            let by_type = if cell.other_type() { values[TYPE] + own(&layout.types) } else { 0.0 };
-            let by_opening = if cell.opens() { values[OPENING] } else { 0.0 };
+            let by_type = if cell.other_type() { other_type.logs[1] + own(&layout.types) } else { other_type.logs[0] };
+            let by_opening = opening.logs[usize::from(cell.opens())];
             let by_wear = (values[WEAR] + own(&layout.wears)) * log_counts[cell.count_class()];
             let strength = exp(by_type + by_opening - by_wear);
             let effect = own(&layout.effects);
@@ -78,6 +80,8 @@ impl<'a> Response<'a> {
             log_counts,
             kept_per_touch: exp(-values[FADE_BY_TOUCH]),
             fresh,
+            opening,
+            other_type,
             values,
         }
     }
@@ -158,8 +162,9 @@ impl<'a> Response<'a> {
         );
         add_shared(None, &self.layout.prompts, by_now * strength);
         add_shared(Some(WEAR), &self.layout.wears, -by_log_strength * self.log_counts[cell.count_class()]);
-        add_shared(Some(TYPE), &self.layout.types, if cell.other_type() { by_log_strength } else { 0.0 });
-        add(OPENING, if cell.opens() { by_log_strength } else { 0.0 });
+        add_shared(None, &self.layout.types, if cell.other_type() { by_log_strength } else { 0.0 });
+        add(TYPE, by_log_strength * self.other_type.slopes[usize::from(cell.other_type())]);
+        add(OPENING, by_log_strength * self.opening.slopes[usize::from(cell.opens())]);
         add(FRESH, (by_now - by_later) * self.values[self.layout.effects.start + cell.group()] * strength);
     }
 }

@@ -125,3 +125,15 @@ fn times_that_do_not_matter_change_nothing() {
     let log = Market { users: 30_000, ..Market::default() }.journeys();
     assert_eq!(result(&log).unwrap(), result(&Journeys { times: None, ..log }).unwrap());
 }
+
+/// As many paths start with each channel, so the shares are those of the effects.
+#[test]
+fn it_recovers_effects_that_only_the_first_touch_has() {
+    let rate =
+        |path: &[&str]| 0.03 + [("A", 0.5), ("B", 0.1)].iter().find(|own| own.0 == path[0]).map_or(0.0, |own| own.1);
+    let result = result(&exact_table(4, rate)).unwrap();
+    let total: f64 = result.channels.iter().map(|row| row.conversions).sum();
+    for (row, share) in result.channels.iter().zip([5.0 / 6.0, 1.0 / 6.0, 0.0]) {
+        assert_near(row.conversions / total, share, 0.01);
+    }
+}
