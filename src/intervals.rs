@@ -1,7 +1,7 @@
 //! 90% intervals on credit, from a bootstrap over users.
 //!
 //! The total is known, so an interval is on a channel's share of it. Each user counts a Poisson number of times,
-//! which needs no pass over the data to draw and treats an aggregated row exactly like its people.
+//! which needs no pass over the data to draw and serves for the people of an aggregated row too.
 
 use crate::journeys::{Journeys, Weights};
 use crate::math::distributions::t_quantile;
@@ -9,7 +9,7 @@ use crate::math::random::{self, Random};
 use crate::models::{Model, Study};
 use crate::report::{Amount, Metric, ModelResult};
 use rand::RngExt;
-use rand_distr::Poisson;
+use rand_distr::{Gamma, Poisson};
 use std::ops::Range;
 
 const LEVEL: f64 = 0.9;
@@ -17,6 +17,11 @@ const FEWEST_RESAMPLES: u32 = 20;
 const MOST_RESAMPLES: u32 = 200;
 /// Touches × resamples that one model may cost before it gets the fewest.
 const EFFORT: usize = 4_000_000;
+/// A count of 0 leaves room for this many, at the upper end of a 90% interval.
+const UNSEEN_CONVERSIONS: f64 = 3.0;
+/// Rows with at most so many conversions show how single orders vary, if there are enough of them.
+const SMALL_ROW: f64 = 3.0;
+const FEWEST_SMALL_ROWS: usize = 10;
 
 /// Each channel's share of the conversions and of the value in one resample.
 pub type Resample = Vec<Amount>;
@@ -30,8 +35,12 @@ pub fn resample_count(journeys: &Journeys) -> u32 {
 /// The resamples with these numbers, less those that the model cannot be fitted to.
 pub fn resample(study: &Study, model: &dyn Model, indices: Range<u32>) -> Vec<Resample> {
     let mut weights = study.journeys.weights.clone();
+    let order_spread = if study.journeys.users.is_none() { order_spread(&weights) } else { 0.0 };
     let shares = |index| {
         redraw(study, index, &mut weights);
+        if order_spread > 0.0 {
+            vary_orders(study, index, order_spread, &mut weights);
+        }
         let credit = model.fit(&weights).ok()?.credit().ok()?;
         let total: Amount = credit.channels.iter().copied().chain(credit.baseline).sum();
         let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
@@ -50,16 +59,15 @@ pub fn add_to(result: &mut ModelResult, resamples: &[&Resample], planned: u32) {
         return;
     }
     let reach = t_quantile((1.0 + LEVEL) / 2.0, resamples.len() - 1);
+    let total = |metric| {
+        result.channels.iter().map(|row| row.of(metric)).chain(result.baseline.map(|rest| rest.of(metric))).sum::<f64>()
+    };
     let [conversions, value] = [Metric::Conversions, Metric::Value].map(|metric| {
-        let total = result
-            .channels
-            .iter()
-            .map(|row| row.of(metric))
-            .chain(result.baseline.map(|rest| rest.of(metric)))
-            .sum::<f64>();
+        // No resample gives credit to a channel that happens to have none.
+        let (total, unseen) = (total(metric), UNSEEN_CONVERSIONS * total(metric) / total(Metric::Conversions));
         move |credit: f64, channel: usize| {
             let margin = reach * total * standard_deviation(resamples.iter().map(|shares| shares[channel].of(metric)));
-            (total > 0.0).then(|| [(credit - margin).max(0.0), (credit + margin).min(total).max(credit)])
+            (total > 0.0).then(|| [(credit - margin).max(0.0), (credit + margin).max(unseen).min(total).max(credit)])
         }
     });
     for (channel, row) in result.channels.iter_mut().enumerate() {
@@ -95,6 +103,28 @@ fn redraw(study: &Study, index: u32, drawn: &mut Weights) {
                 drawn.value[journey] = growth * observed.value[journey];
             }
         }
+    }
+}
+
+/// The variance of one order's value, over the square of its mean. 0 if the rows do not show it.
+fn order_spread(weights: &Weights) -> f64 {
+    let rows = weights.conversions.iter().zip(&weights.value).filter(|(count, _)| (1.0..=SMALL_ROW).contains(*count));
+    let mean = rows.clone().map(|(_, value)| value).sum::<f64>() / rows.clone().map(|(count, _)| count).sum::<f64>();
+    let squares = rows.clone().map(|(count, value)| (value / mean - count) * (value / mean - count) / count);
+    if rows.clone().count() >= FEWEST_SMALL_ROWS && mean > 0.0 {
+        squares.sum::<f64>() / (rows.count() - 1) as f64
+    } else {
+        0.0
+    }
+}
+
+/// An aggregated row hides how its own orders differ, and would otherwise be drawn as if they were all alike.
+fn vary_orders(study: &Study, index: u32, spread: f64, drawn: &mut Weights) {
+    let mut random = random::stream(study.settings.seed, "order values", index.into());
+    let rows = study.journeys.weights.conversions.iter().zip(&drawn.conversions).zip(&mut drawn.value);
+    for ((&observed, &count), value) in rows.filter(|&((&observed, &count), _)| observed > 1.0 && count > 0.0) {
+        let variance = spread * (observed - 1.0) / (observed * count);
+        *value *= Gamma::new(1.0 / variance, variance).map_or(1.0, |gamma| random.sample(gamma));
     }
 }
 
