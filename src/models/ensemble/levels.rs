@@ -2,6 +2,7 @@
 
 use super::bins;
 use crate::journeys::{Feature, FeatureValues, Journeys, Times, TouchTypes};
+use crate::math::blocks::for_each_index;
 use crate::models::Unavailable;
 
 pub const MISSING: &str = "(missing)";
@@ -89,27 +90,42 @@ fn seconds_to_last_touch(journeys: &Journeys, times: &[f64]) -> Vec<f32> {
     seconds
 }
 
-/// The categories' names as a report may show them.
-fn public_names(journeys: &Journeys, names: &[String], codes: &[u32]) -> Vec<String> {
-    let mut people = vec![(None, 0.0); names.len()];
-    let mut too_rare = names.len();
-    for journey in 0..journeys.len() {
-        let rows = journeys.weights.conversions[journey] + journeys.weights.nulls[journey];
-        let (person, count) = journeys.users.as_ref().map_or((journey as u64, rows), |users| (users[journey], 1.0));
-        for &code in &codes[journeys.span(journey)] {
-            let (last_person, seen) = &mut people[code as usize];
-            if *seen < FEWEST_PEOPLE && last_person.replace(person) != Some(person) {
-                *seen += count;
-                too_rare -= usize::from(*seen >= FEWEST_PEOPLE);
-            }
-        }
-        if too_rare == 0 {
-            break;
+/// Who made a journey, and how many people that is.
+pub fn person(journeys: &Journeys, journey: usize) -> (u64, f64) {
+    let rows = journeys.weights.conversions[journey] + journeys.weights.nulls[journey];
+    journeys.users.as_ref().map_or((journey as u64, rows), |users| (users[journey], 1.0))
+}
+
+/// Those who share a level, counted until they are enough for a report to show it.
+#[derive(Clone, Default)]
+pub struct People {
+    seen: Vec<u64>,
+    count: f64,
+}
+
+impl People {
+    pub fn add(&mut self, (person, count): (u64, f64)) {
+        if !self.are_enough() && !self.seen.contains(&person) {
+            self.seen.push(person);
+            self.count += count;
         }
     }
-    let public = |(name, (_, seen)): (&String, (_, f64))| match name.as_str() {
+
+    pub fn are_enough(&self) -> bool {
+        self.count >= FEWEST_PEOPLE
+    }
+}
+
+/// The categories' names as a report may show them.
+fn public_names(journeys: &Journeys, names: &[String], codes: &[u32]) -> Vec<String> {
+    let mut people = vec![People::default(); names.len()];
+    for_each_index(journeys.len(), |journey| {
+        let person = person(journeys, journey);
+        codes[journeys.span(journey)].iter().for_each(|&code| people[code as usize].add(person));
+    });
+    let public = |(name, people): (&String, People)| match name.as_str() {
         "" => MISSING.into(),
-        _ if seen < FEWEST_PEOPLE => RARE.into(),
+        _ if !people.are_enough() => RARE.into(),
         name => name.into(),
     };
     names.iter().zip(people).map(public).collect()

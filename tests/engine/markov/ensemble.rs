@@ -138,6 +138,17 @@ fn a_value_that_could_identify_a_person_is_not_in_the_report() {
 }
 
 #[test]
+fn a_number_that_could_identify_a_person_is_no_bin() {
+    let mut journeys = Journeys::from_paths(&[("A", 1.0, 0.0, 0.0), ("A", 0.0, 1.0, 0.0)].repeat(20));
+    let incomes = [[10.0; 19], [20.0; 19]].concat().into_iter().chain([15.0, 187_654.5]).collect();
+    journeys.features = vec![Feature { name: "income".into(), values: FeatureValues::Numbers(incomes) }];
+    let result = result(ENSEMBLE, &journeys, &only(&["income"]));
+    let mut levels: Vec<_> = features(&result)[0].credit.iter().map(|cell| cell.level.as_str()).collect();
+    levels.sort_unstable();
+    assert_eq!(levels, ["over 10", "up to 10"]);
+}
+
+#[test]
 fn numbers_fall_into_ten_equal_bins_and_missing() {
     let mut journeys = Journeys::from_paths(&[("A", 1.0, 1.0, 0.0); 101]);
     let values = (1..=100).map(|value| value as f32).chain([f32::NAN]).collect();
