@@ -10,6 +10,7 @@ use super::store::{Log, Paths};
 use crate::journeys::Journeys;
 use crate::report::{Amount, DataSummary, Fate, FileSummary, SpendItem, SpendSummary};
 use crate::settings::Rules;
+use crate::settings::words::normalised;
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
@@ -88,12 +89,12 @@ impl Dataset {
     }
 }
 
-/// Names that differ only in punctuation may be one channel, but only the user can say.
+/// Names that differ only in punctuation or the width of their letters may be one channel, but only the user can say.
 fn look_alikes(channels: &[String]) -> Option<String> {
     let mut seen = BTreeMap::new();
-    let (first, second) = channels
-        .iter()
-        .find_map(|name| Some((seen.insert(Some(compact(name)).filter(|key| !key.is_empty())?, name)?, name)))?;
+    let (first, second) = channels.iter().find_map(|name| {
+        Some((seen.insert(Some(compact(&normalised(name, true))).filter(|key| !key.is_empty())?, name)?, name))
+    })?;
     Some(format!("\"{first}\" and \"{second}\" were read as two channels. If they are one, merge them (rules.rename)."))
 }
 

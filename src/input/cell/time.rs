@@ -1,6 +1,6 @@
 //! Times, as seconds since 1970 in UTC. A time with no zone is taken to be in UTC.
 
-use super::{Reading, number};
+use super::{Reading, number, words};
 use crate::settings::DateOrder;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::{strtime::BrokenDownTime, temporal::Pieces};
@@ -12,17 +12,23 @@ const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 const SERIAL_EPOCH: f64 = 25_569.0;
 /// From 1980 to 2100. Outside it, a time is a placeholder or a mistake.
 const PLAUSIBLE: std::ops::Range<f64> = 315_532_800.0..4_102_444_800.0;
-const WRITTEN_DATES: [&str; 10] = [
-    "%d %B %Y",
-    "%d %b %Y",
-    "%d-%b-%Y",
-    "%d/%b/%Y",
-    "%B %d, %Y",
-    "%b %d, %Y",
-    "%b %d %Y",
-    "%A, %B %d, %Y",
-    "%a, %d %b %Y",
-    "%Y年%m月%d日",
+/// Those that do not start with the day's number.
+const WRITTEN_DATES: [&str; 6] =
+    ["%B %d, %Y", "%b %d, %Y", "%b %d %Y", "%A, %B %d, %Y", "%a, %d %b %Y", "%Y年%m月%d日"];
+/// In English, German, French, Spanish, Italian, Portuguese and Dutch.
+const MONTHS: [&str; 12] = [
+    "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+    "feb february februar févr février febrero febbraio fev fevereiro februari",
+    "mar march mär mrz märz mars marzo março mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo mag maggio maio mei",
+    "jun june juni juin junio giu giugno junho",
+    "jul july juli juil juillet julio lug luglio julho",
+    "aug august août ago agosto augustus",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
 ];
 
 /// How a column writes its times.
@@ -152,7 +158,7 @@ fn compact(cell: &[u8]) -> Option<f64> {
 fn written(cell: &[u8]) -> Option<Reading> {
     let text =
         str::from_utf8(cell).ok().filter(|text| text.len() <= 64 && text.contains(|c: char| c.is_ascii_digit()))?;
-    let (date, rest) = numeric_date(text).or_else(|| named_date(text))?;
+    let (date, rest) = numeric_date(text).or_else(|| day_and_named_month(text)).or_else(|| named_date(text))?;
     let rest = rest.trim_start_matches([' ', ',', 'T', ':', '.']);
     let clock = if rest.is_empty() { 0.0 } else { time_of_day(rest.strip_prefix("at ").unwrap_or(rest))? };
     Some(date.map(|midnight| midnight + clock))
@@ -168,7 +174,7 @@ fn numeric_date(text: &str) -> Option<(Reading, &str)> {
     let mark = text.chars().find(|c| !c.is_ascii_digit()).filter(|c| "/-.".contains(*c))?;
     let (first, rest) = text.split_once(mark)?;
     let (second, rest) = rest.split_once(mark)?;
-    let (third, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    let (third, rest) = leading_digits(rest);
     let [a, b, c] = [first, second, third].map(|field| number::whole(field.as_bytes()));
     let (a, b, c) = (a?, b?, c?);
     if first.len() == 4 {
@@ -185,6 +191,22 @@ fn numeric_date(text: &str) -> Option<(Reading, &str)> {
     Some((reading, rest))
 }
 
+fn leading_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))
+}
+
+/// Such as `03-Mar-26`, `3. März 2026` or `3 de marzo de 2026`, and the text after it.
+fn day_and_named_month(text: &str) -> Option<(Reading, &str)> {
+    let (day, rest) = leading_digits(text);
+    let (between, rest) = rest.split_at(rest.find(|c: char| c.is_ascii_digit())?);
+    let (year, rest) = Some(leading_digits(rest)).filter(|(year, _)| matches!(year.len(), 2 | 4))?;
+    let [day, year] = [day, year].map(|field| number::whole(field.as_bytes()));
+    let (day, year, between) = (day?, year?, between.to_lowercase());
+    let mut names = between.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() >= 3);
+    let month = names.find_map(|name| MONTHS.iter().position(|spellings| words::listed(spellings, name)))?;
+    Some((Reading::Plain(date(year, month as u64 + 1, day)?), rest))
+}
+
 fn named_date(text: &str) -> Option<(Reading, &str)> {
     WRITTEN_DATES.iter().find_map(|format| {
         let (fields, length) = BrokenDownTime::parse_prefix(format, text).ok()?;
@@ -199,7 +221,7 @@ fn time_of_day(text: &str) -> Option<f64> {
         return Some(time);
     }
     let has_seconds = text.split([' ', '+', '-']).next()?.matches(':').count() > 1;
-    let has_half = text.as_bytes().windows(2).any(|pair| super::words::is_any(pair, &["am", "pm"]));
+    let has_half = text.as_bytes().windows(2).any(|pair| words::is_any(pair, &["am", "pm"]));
     let format = match (has_seconds, has_half) {
         (true, true) => "%I:%M:%S%.f %p",
         (false, true) => "%I:%M %p",

@@ -17,10 +17,22 @@ pub const NULL_MARKERS: &str =
 pub const BLANKS: [&str; 14] =
     ["-", "--", "---", "–", "—", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "<na>"];
 
-/// The text with its spaces, line breaks and invisible characters tidied.
+/// The text with its spaces, line breaks and invisible characters tidied, and its accents written one way.
 pub fn tidied(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{feff}' | '\u{200b}');
-    text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let text = text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    if text.is_ascii() { text } else { normalised(&text, false) }
+}
+
+/// In Unicode's form NFC or, if `loosely`, NFKC, in which full-width letters and the like are plain ones.
+pub fn normalised(text: &str, loosely: bool) -> String {
+    #[cfg(target_arch = "wasm32")]
+    return js_sys::JsString::from(text).normalize(if loosely { "NFKC" } else { "NFC" }).into();
+    #[cfg(not(target_arch = "wasm32"))]
+    {
+        use unicode_normalization::UnicodeNormalization;
+        if loosely { text.nfkc().collect() } else { text.nfc().collect() }
+    }
 }
 
 /// The form in which names are compared.

@@ -23,7 +23,7 @@ fn bad_input_is_refused_with_its_cause_and_line() {
         (b"path,conversions\nA,1\n\"B,2\nC,3\n", "never closed", Some(3)),
         (b"path,conversions\nA,1\n\"B,2\n\"C\",3\n", "never closed", Some(3)),
         (b"user,time,channel,converted\na,1,Email,0", "no conversions", None),
-        (b"user,date,channel,converted\na,3 Okt 2026,Email,1", "time is missing or cannot be read", Some(2)),
+        (b"user,date,channel,converted\na,3 Lokakuu 2026,Email,1", "time is missing or cannot be read", Some(2)),
         (b"user,time,channel,converted\n1.23457E+18,1,Email,1", "rounded by a spreadsheet", None),
         (b"channel,cost\nEmail,10.5\nSearch,2", "12.50 in all, and attribution needs journeys", None),
     ] {

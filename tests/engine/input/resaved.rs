@@ -112,3 +112,23 @@ fn an_encoding_that_shows_late_is_still_read() {
         ["Email", "Café crème"]
     );
 }
+
+#[test]
+fn a_month_may_be_named_in_another_language() {
+    let time =
+        |date: &str| super::read(&format!("user;date;channel;converted\na;{date};Email;1")).0.times.unwrap().ends;
+    let spellings = "03-Mar-26 14:30|3rd March 2026 14:30|03MAR2026:14:30:00|3. März 2026, 14:30|03. Mrz 26 14:30|\
+        3 mars 2026 14:30|3 de marzo de 2026 14:30|3 de março de 2026 14:30|3 mrt. 2026 14:30";
+    for spelling in spellings.split('|') {
+        assert_eq!(time(spelling), time("2026-03-03 14:30"), "{spelling}");
+    }
+    assert_eq!(time("1er août 2026"), time("2026-08-01"));
+}
+
+#[test]
+fn accents_make_one_name_however_they_are_composed() {
+    let read = super::read("path,conversions\nCaf\u{e9},1\nCafe\u{301},2\n");
+    assert_eq!(super::written(&read), ["Caf\u{e9}: 3 0 0"]);
+    let (_, data) = super::read("path,conversions\nTV,1\nＴＶ,2\n");
+    assert!(super::has_notice(&data, "were read as two channels"));
+}
