@@ -6,8 +6,8 @@
 use super::mapping::{Mapping, rule_on_time};
 use super::pipeline::{Column, Pipeline, flag};
 use super::{Dialect, filters};
-use crate::settings::Settings;
 use crate::settings::words::{BLANKS, CONVERSION_EVENTS, CONVERSION_MARKERS, YES_WORDS, folded};
+use crate::settings::{DecimalMark, Settings};
 
 const NUMBER: &str = "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$";
 
@@ -17,7 +17,7 @@ pub fn read(query: &mut Pipeline, mapping: &Mapping, settings: &Settings) {
     let chosen = settings.input.conversion_values.as_deref();
     let number = |column: &Option<String>, text| column.as_ref().map(|_| dialect.as_number(text));
     let moment = mapping.time.as_ref().map(|_| seconds(dialect, rule_on_time(settings).is_some()));
-    let amount = number(&mapping.value, "amount").map_or("0".into(), |amount| format!("COALESCE({amount}, 0)"));
+    let amount = mapping.value.as_ref().map_or("0".into(), |_| format!("COALESCE({}, 0)", amount(dialect, settings)));
     let is_marker = is_conversion_name(dialect, "channel", chosen, &[CONVERSION_MARKERS]);
     let is_event = is_conversion_name(dialect, "kind", chosen, &[CONVERSION_MARKERS, CONVERSION_EVENTS]);
     let (is_named, is_marker) = match mapping.interaction {
@@ -118,14 +118,31 @@ fn person(dialect: Dialect, mapping: &Mapping) -> String {
 fn seconds(dialect: Dialect, measured: bool) -> String {
     let (count, written) = (dialect.as_number("moment"), dialect.as_seconds("moment"));
     let unit = |zeros: u8| format!("WHEN {count} BETWEEN 0.3e{0} AND 4.2e{0} THEN {count} / 1e{zeros}", zeros + 9);
-    // No dialect-neutral function raises an error, but a failed cast does, and shows its text.
-    let refusal = dialect.as_number("'The rules on time need dates or Unix times, not ' || moment");
+    let refusal = refuse(dialect, "The rules on time need dates or Unix times", "moment");
     let count = if measured {
         format!("CASE\n      {}\n      ELSE {refusal} END", [0, 3, 6, 9].map(unit).join("\n      "))
     } else {
         count.clone()
     };
-    format!("CASE WHEN {} THEN {count} ELSE {written} END", dialect.matches("moment", NUMBER))
+    // Some engines would read 03/04/2026 by a custom of their own.
+    let (is_count, is_local) = (dialect.matches("moment", NUMBER), dialect.matches("moment", "^[0-9]{1,2}[^0-9]"));
+    let ambiguous = refuse(dialect, "Dates must start with the year", "moment");
+    format!("CASE WHEN {is_count} THEN {count}\n      WHEN {is_local} THEN {ambiguous}\n      ELSE {written} END")
+}
+
+/// Where decimal commas are the custom, the text 1.234 is a thousand and more, which a cast would not know.
+fn amount(dialect: Dialect, settings: &Settings) -> String {
+    let plain = dialect.as_number("amount");
+    if settings.input.decimal_mark != Some(DecimalMark::Comma) {
+        return plain;
+    }
+    let refusal = refuse(dialect, "With input.decimal_mark set to comma, values must be unambiguous", "amount");
+    format!("CASE WHEN {} THEN {refusal} ELSE {plain} END", dialect.matches("amount", "^[1-9][0-9]{0,2}[.][0-9]{3}$"))
+}
+
+/// No dialect-neutral function raises an error, but a failed cast does, and shows its text.
+fn refuse(dialect: Dialect, need: &str, cell: &str) -> String {
+    dialect.as_number(&format!("'{need}, not ' || {cell}"))
 }
 
 /// Whether the text is one of the `chosen` values or, if none are chosen, one of the `usual` words.

@@ -8,7 +8,12 @@ use crate::settings::words::folded;
 use crate::settings::{Filter, Rules};
 use crate::{Error, Result};
 
-pub const DAY: f64 = 86_400.0;
+const DAY: f64 = 86_400.0;
+
+/// Never infinite, which SQL cannot write.
+pub fn seconds(days: f64) -> f64 {
+    (days * DAY).min(1e300)
+}
 
 /// 1 for a row of the table that passes every filter. `None` if there are none.
 pub fn passes(dialect: Dialect, mapping: &Mapping, filters: &[Filter]) -> Option<String> {

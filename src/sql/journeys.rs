@@ -2,7 +2,7 @@
 //!
 //! They add `journey`, and leave a `channel` only on the rows that are touches.
 
-use super::filters::{DAY, date_range};
+use super::filters::{date_range, seconds};
 use super::mapping::Mapping;
 use super::pipeline::{Pipeline, flag};
 use super::visits::{IN_ORDER, SO_FAR};
@@ -34,7 +34,8 @@ fn cut(query: &mut Pipeline, mapping: &Mapping, rules: &Rules) {
     }
     query.keep("relevant", "Only touches and conversions are left.", &format!("conversions > 0 OR ({is_touch})"));
 
-    let timed_out = rules.timeout_days.map(|days| format!(" AND moment - LAG(moment) {IN_ORDER} <= {:e}", days * DAY));
+    let timed_out =
+        rules.timeout_days.map(|days| format!(" AND moment - LAG(moment) {IN_ORDER} <= {:e}", seconds(days)));
     let goes_on = format!("LAG(conversions) {IN_ORDER} = 0{}", timed_out.unwrap_or_default());
     let columns = [
         ("opens", format!("1 - {}", flag(&goes_on))),
@@ -72,7 +73,7 @@ fn select(query: &mut Pipeline, rules: &Rules) -> Result<()> {
 /// The rules that drop single touches.
 fn thin(query: &mut Pipeline, rules: &Rules) {
     if let Some(days) = rules.lookback_days {
-        drop_touches(query, "recent", "The lookback.", &format!("journey_end - moment > {:e}", days * DAY));
+        drop_touches(query, "recent", "The lookback.", &format!("journey_end - moment > {:e}", seconds(days)));
     }
     if rules.drop_direct {
         let is_direct = query.dialect.is_among("LOWER(channel)", DIRECT_NAMES);

@@ -55,7 +55,9 @@ class PostgreSql:
         options = f"-c listen_addresses='' -c unix_socket_directories='{home}' -c timezone=UTC -c fsync=off -c jit=off"
         run("pg_ctl", "--wait", "--log", home / "log", "-o", options, "start")
         stack.callback(run, "pg_ctl", "--wait", "--mode=immediate", "stop")
-        self.connection = stack.enter_context(psycopg.connect(host=str(home), user="test", dbname="postgres"))
+        self.connection = stack.enter_context(
+            psycopg.connect(host=str(home), user="test", dbname="postgres", autocommit=True)
+        )
 
     @staticmethod
     def find(program):

@@ -176,3 +176,17 @@ def shuffled(make):
 
 
 LOGS = [shuffled(make) for make in (flagged_visits, session_events, conversion_types, markers, repeated_flags)]
+
+
+def one_row(name, time, value):
+    roles = {"id": "user", "day": "time", "channel": "channel", "bought": "conversion", "paid": "value"}
+    return Log(
+        name, name, {column: ("TEXT", role) for column, role in roles.items()}, [["a", time, "Email", 1, value]], {}
+    )
+
+
+# Each with the end of the reason for which its query must stop.
+AMBIGUOUS = [
+    (one_row("local_date", "03/04/2026", "5"), "with the year, not 03/04/2026"),
+    (one_row("local_number", "2026-04-03", "1.234"), "unambiguous, not 1.234"),
+]

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import sqlglot
 from engines import ENGINES
-from logs import LOGS
+from logs import AMBIGUOUS, LOGS
 from sqlglot.optimizer.qualify import qualify
 
 PARSED = ["bigquery", "snowflake"]
@@ -52,11 +52,16 @@ class Pathcredit:
         return figures
 
 
-def prepare(pathcredit, log, folder):
-    """The log's file, and for each rule set the settings that a user would save and the figures that they give."""
+def written(log, folder):
     file = folder / f"{log.name}.csv"
     with file.open("w", newline="", encoding="utf-8") as out:
         csv.writer(out, lineterminator="\n").writerows([log.columns, *log.rows])
+    return file
+
+
+def prepare(pathcredit, log, folder):
+    """The log's file, and for each rule set the settings that a user would save and the figures that they give."""
+    file = written(log, folder)
     cases, roles = {}, {name: role for name, (_, role) in log.columns.items()}
     for name, rules in log.rule_sets.items():
         asked = {**MODELS, "input": {"accept_set_aside": True, "columns": roles}, "rules": rules}
@@ -81,6 +86,21 @@ def run(engine, pathcredit, logs, folder):
             engine.export(pathcredit(settings, "sql", "--dialect", engine.dialect, "--table", log.table), parts)
             found = pathcredit.figures(MODELS, *parts.glob("*.csv"))
             yield f"{log.name}, {name}", differences(found, expected)
+
+
+def refuse(engine, pathcredit, folder):
+    """Text that an engine would read by a custom of its own must stop the query, with our reason."""
+    for log, reason in AMBIGUOUS:
+        engine.load(log, written(log, folder))
+        roles = {name: role for name, (_, role) in log.columns.items()}
+        settings = {"input": {"columns": roles, "decimal_mark": "comma"}}
+        query = pathcredit(settings, "sql", "--dialect", engine.dialect, "--table", log.table)
+        try:
+            engine.export(query, Path(tempfile.mkdtemp(dir=folder)))
+        except Exception as error:  # Each engine has errors of its own.
+            yield log.name, [] if reason in str(error) else [str(error)]
+        else:
+            yield log.name, ["it ran"]
 
 
 def parse(dialect, pathcredit, logs):
@@ -117,7 +137,9 @@ def main(binary, *dialects):
         passed = [report(name, "parse", parse(name, pathcredit, logs)) for name in PARSED if name in dialects]
         for engine in (engine for engine in ENGINES if engine.dialect in dialects):
             with contextlib.ExitStack() as stack:
-                passed.append(report(engine.dialect, "agree", run(engine(stack), pathcredit, logs, folder)))
+                started = engine(stack)
+                passed.append(report(engine.dialect, "agree", run(started, pathcredit, logs, folder)))
+                passed.append(report(engine.dialect, "are refused", refuse(started, pathcredit, folder)))
     return all(passed)
 
 
