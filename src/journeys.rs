@@ -115,6 +115,16 @@ impl Labels {
     }
 }
 
+/// How many people a weight stands for: what is left of a fractional one is one more.
+pub fn units(weight: f64) -> u64 {
+    whole_units(weight) + u64::from(weight > whole_units(weight) as f64)
+}
+
+pub fn whole_units(weight: f64) -> u64 {
+    // The cap keeps a sum over all rows within 64 bits.
+    weight.min(1e11) as u64
+}
+
 impl Weights {
     pub fn zeros(journeys: usize) -> Self {
         Self { conversions: vec![0.0; journeys], nulls: vec![0.0; journeys], value: vec![0.0; journeys] }

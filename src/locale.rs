@@ -63,6 +63,15 @@ impl Metric {
     }
 }
 
+/// For sentences in a report, since it reads the same in every locale. Rounding never turns some into none or all.
+pub fn whole_percent(share: f64) -> String {
+    match (100.0 * share).round() as i64 {
+        0 if share > 0.0 => "under 1%".into(),
+        100 if share < 1.0 - 1e-9 => "over 99%".into(),
+        whole => format!("{whole}%"),
+    }
+}
+
 impl Locale {
     pub fn of(data: &DataSummary) -> Self {
         Self { currency: data.currency.clone() }

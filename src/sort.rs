@@ -11,6 +11,23 @@ pub fn ordered(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<
     order
 }
 
+/// Finds a name among many.
+pub struct Index<'a> {
+    names: Vec<&'a str>,
+    alphabetical: Vec<usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(names: Vec<&'a str>) -> Self {
+        Self { alphabetical: ordered(names.len(), &|a, b| names[a].cmp(names[b])), names }
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let place = self.alphabetical.partition_point(|&index| self.names[index] < name);
+        self.alphabetical.get(place).copied().filter(|&index| self.names[index] == name)
+    }
+}
+
 pub trait Arrange<T> {
     fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 

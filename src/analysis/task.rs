@@ -2,7 +2,7 @@
 
 use super::summary::summarise;
 use crate::intervals::{self, Resample};
-use crate::models::{Entry, MODELS, Study, Unavailable, signal};
+use crate::models::{Entry, MODELS, Study, Unavailable, can_split, length, signal};
 use crate::protocol::Stage;
 use crate::report::{Amount, ChannelCredit, GridCell, JourneySummary, ModelResult, Scores};
 use crate::settings::{Penalty, Sampling, ValidationMode};
@@ -115,7 +115,7 @@ impl Task {
             Self::Folds => Outcome::Folds(validation::folds(study)),
             Self::Validate(model) => Outcome::HeldOut(Box::new(validation::cross_validate(study, prepared(*model)?)?)),
             Self::LengthOnly => {
-                let model = signal::length_only(study).ok()?;
+                let model = length::length_only(study).ok()?;
                 Outcome::LengthOnly(Box::new(validation::cross_validate(study, &*model)?.scores))
             }
             Self::GridCell(sampling, penalty) => {
@@ -152,8 +152,7 @@ fn fill(study: &Study, entry: &Entry, result: &mut ModelResult) -> Result<Option
     };
     result.channels = journeys.channels.iter().zip(&credit.channels).map(row).collect();
     result.baseline = credit.baseline;
-    result.per_conversion =
-        journeys.converting().next().is_some_and(|first| fit.split(first, &mut vec![0.0; journeys.span(first).len()]));
+    result.per_conversion = can_split(&*fit, journeys);
     fit.describe(result);
     Ok(super::questions::removed_channels(study).and_then(|removed| fit.lost_without(&removed)))
 }

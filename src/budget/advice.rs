@@ -1,7 +1,7 @@
 //! The plan in words. Its only figures are whole percentages, which read the same in every locale.
 
 use super::spend::same_name;
-use crate::locale::Locale;
+use crate::locale::{Locale, whole_percent as percent};
 use crate::report::{Budget, ChannelPlan, Metric, Report};
 use crate::sort::ordered;
 
@@ -144,12 +144,5 @@ fn list(names: &[&str]) -> String {
         [] | [_] => names.concat(),
         [first @ .., last] if first.len() <= named => format!("{} and {last}", first.join(", ")),
         _ => format!("{} and {} others", names[..named].join(", "), names.len() - named),
-    }
-}
-
-fn percent(share: f64) -> String {
-    match (share * 100.0).round() as i64 {
-        0 if share > 0.0 => "under 1%".into(),
-        whole => format!("{whole}%"),
     }
 }

@@ -1,6 +1,7 @@
 //! The colours of channels and models, and those of the theme around them.
 
 use crate::report::Report;
+use crate::sort::Index;
 use std::fmt;
 
 /// Red, green and blue.
@@ -28,12 +29,21 @@ impl Colour {
         Self::hex(SERIES[index % SERIES.len()])
     }
 
-    pub fn channel(report: &Report, name: &str) -> Self {
-        report.data.channels.iter().position(|channel| channel == name).map_or(Self::NEUTRAL, Self::series)
-    }
-
     pub fn model(report: &Report, name: &str) -> Self {
         report.models.get(name).map_or(Self::NEUTRAL, |model| Self::series(model.rank))
+    }
+}
+
+/// The colour of each of a report's channels.
+pub struct Palette<'a>(Index<'a>);
+
+impl<'a> Palette<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        Self(Index::new(report.data.channels.iter().map(String::as_str).collect()))
+    }
+
+    pub fn channel(&self, name: &str) -> Colour {
+        self.0.find(name).map_or(Colour::NEUTRAL, Colour::series)
     }
 }
 

@@ -10,7 +10,7 @@ mod plots;
 mod scene;
 
 pub use builders::*;
-pub use colour::{Colour, Theme};
+pub use colour::{Colour, Palette, Theme};
 pub use paint::{EXPORT_FONT, OVERSAMPLING};
 pub use scene::{Area, FONT_SIZE, Measure, Scene, estimate_width};
 

@@ -5,11 +5,11 @@ mod host;
 use crate::export::{self, ConversionCredit};
 use crate::locale::Locale;
 use crate::protocol::Document;
-use crate::report::Report;
+use crate::report::{DataSummary, Report};
 use crate::session::Session;
 use crate::settings::{InputSettings, Settings};
 use crate::sql::{self, Dialect};
-use crate::{Error, Result};
+use crate::{Error, Result, tables};
 use clap::{Args, Parser, ValueEnum};
 use futures_executor::block_on;
 use host::Host;
@@ -97,14 +97,16 @@ async fn execute(command: Command) -> Result<()> {
             }
             let report = session.run(&host, &settings).await?;
             drop(host);
-            report.data.notices.iter().chain(&report.data.ledger.warning).for_each(|notice| notify(notice));
+            pass_on_notices(&report.data);
             print([render(&report, format)?])
         }
         Command::Conversions { data, model } => {
             let (host, mut settings) = data.open()?;
             settings.models = Some(vec![model.clone()]);
             let study = session.study(&host, &settings).await?;
+            let data = session.load(&host, &settings).await?.data?;
             drop(host);
+            pass_on_notices(&data);
             print(ConversionCredit::new(&study.journeys, &*study.fit(&model)?)?)
         }
         Command::Settings(data) => {
@@ -157,7 +159,11 @@ fn print(chunks: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
     }
 }
 
+fn pass_on_notices(data: &DataSummary) {
+    data.notices.iter().chain(&data.ledger.warning).for_each(|notice| notify(notice));
+}
+
 /// Messages quote the user's cells, whose control characters must not steer the terminal.
 fn notify(message: &str) {
-    eprintln!("{}", message.replace(char::is_control, " "));
+    eprintln!("{}", tables::printable(message));
 }

@@ -1,7 +1,7 @@
 //! Credit per conversion as CSV, a chunk at a time, so that millions of rows never sit in memory together.
 
 use crate::journeys::Journeys;
-use crate::models::Fit;
+use crate::models::{Fit, can_split};
 use crate::tables::csv::{BYTE_ORDER_MARK, push_text};
 use crate::{Error, Result};
 use std::fmt::Write;
@@ -28,8 +28,7 @@ pub struct ConversionCredit<'a> {
 
 impl<'a> ConversionCredit<'a> {
     pub fn new(journeys: &'a Journeys, fit: &'a dyn Fit) -> Result<Self> {
-        let splits = |journey| fit.split(journey, &mut vec![0.0; journeys.path(journey).len()]);
-        if !journeys.converting().next().is_none_or(splits) {
+        if !can_split(fit, journeys) {
             return Err(Error::settings("This model has no credit per conversion. Choose another model."));
         }
         let fields = |names: &[String]| names.iter().map(|name| field(name)).collect::<Vec<_>>();

@@ -1,7 +1,7 @@
 //! Stratified folds that keep each user's journeys together.
 
 use super::urn::Urn;
-use crate::journeys::{Journeys, Weights};
+use crate::journeys::{Journeys, Weights, units, whole_units};
 use crate::math::random::{self, Random};
 use crate::models::Study;
 use std::ops::Range;
@@ -9,8 +9,6 @@ use std::sync::Arc;
 
 /// The number of folds, where there are enough conversions and nulls.
 pub const FOLDS: usize = 10;
-/// Counts are dealt as whole numbers up to this, which keeps their sum within 64 bits. The rest is one more unit.
-const MOST_UNITS: f64 = 1e11;
 
 pub struct Folds {
     folds: Vec<Vec<Part>>,
@@ -127,17 +125,14 @@ fn deal_users(users: &[u64], weights: &Weights, random: &mut Random) -> Result<V
 
 /// Each conversion and null is a person, and what is left of a fractional count is one more, of less weight.
 fn deal_counts(weights: &Weights, random: &mut Random) -> Result<Vec<Vec<Part>>, String> {
-    let whole = |count: f64| count.min(MOST_UNITS) as u64;
-    let units = |counts: &[f64]| -> u64 {
-        counts.iter().map(|&count| whole(count) + u64::from(count > whole(count) as f64)).sum()
-    };
-    let (converting, others) = (units(&weights.conversions), units(&weights.nulls));
+    let people = |counts: &[f64]| counts.iter().copied().map(units).sum::<u64>();
+    let (converting, others) = (people(&weights.conversions), people(&weights.nulls));
     let count = fold_count(converting, others)?;
     let (mut conversion_urn, mut null_urn) = (Urn::new(converting, count, 0), Urn::new(others, count, 0));
     let mut deal = |urn: &mut Urn, count: f64| {
-        let mut dealt = urn.deal(whole(count), random).map(|units| units as f64);
-        if count > whole(count) as f64 {
-            dealt[urn.draw(random)] += count - whole(count) as f64;
+        let mut dealt = urn.deal(whole_units(count), random).map(|units| units as f64);
+        if count > whole_units(count) as f64 {
+            dealt[urn.draw(random)] += count - whole_units(count) as f64;
         }
         dealt
     };

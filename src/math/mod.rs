@@ -4,3 +4,4 @@ pub mod blocks;
 pub mod distributions;
 pub mod random;
 pub mod regression;
+pub mod vector;

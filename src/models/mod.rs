@@ -3,10 +3,10 @@
 mod credit;
 pub mod ensemble;
 pub mod incremental;
+pub mod length;
 pub mod logistic;
 pub mod markov;
 pub mod odds;
-pub mod paths;
 pub mod rules;
 pub mod shapley;
 pub mod signal;
@@ -15,7 +15,7 @@ mod study;
 pub use credit::Credit;
 pub use study::Study;
 
-use crate::journeys::Weights;
+use crate::journeys::{Journeys, Weights};
 use crate::report::{Amount, ModelResult};
 
 /// Why the data cannot support a model, and what it would need, in a sentence or two.
@@ -85,4 +85,9 @@ pub trait Fit {
 
     /// Adds what is particular to the model to its part of the report, whose `channels` hold the credit already.
     fn describe(&self, _result: &mut ModelResult) {}
+}
+
+/// Whether the fit has credit per conversion.
+pub fn can_split(fit: &dyn Fit, journeys: &Journeys) -> bool {
+    journeys.converting().next().is_some_and(|first| fit.split(first, &mut vec![0.0; journeys.span(first).len()]))
 }

@@ -3,19 +3,17 @@
 //! Journeys are compared only with others of their length, by a score test on each channel's share of the touches.
 //! Its variance is that of dealing the outcomes at random within each length, so it needs no fitted model.
 
-use super::{Credit, Fit, Model, Study, Unavailable};
+use super::Study;
+use super::length::{LENGTH_CLASSES, Tally, length_class};
 use crate::journeys::{ChannelId, Journeys, Weights};
 use crate::math::distributions::chi_squared_tail;
 use nalgebra::{DMatrix, DVector};
-use std::sync::Arc;
 
 const LEVEL: f64 = 0.01;
 /// A channel is tested on its own if chance alone would put it in this many converting journeys, and as many others.
 /// Below that the chi-squared tail is too thin, so the rest are pooled.
 const LEAST_EXPECTED: f64 = 8.0;
 const MOST_TESTED: usize = 100;
-/// One for each length up to 10, and then four for each doubling.
-const LENGTH_CLASSES: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Signal {
@@ -35,44 +33,12 @@ pub fn test(study: &Study) -> Option<Signal> {
     })
 }
 
-/// Scores a journey by the share that converted among those of its length.
-pub fn length_only(study: &Study) -> Result<Box<dyn Model>, Unavailable> {
-    if study.journeys.weights.total_nulls() == 0.0 {
-        return Err(Unavailable("It needs journeys that did not convert.".into()));
-    }
-    Ok(Box::new(LengthOnly(study.journeys.clone())))
-}
-
 /// Whether the journey's user had one before it.
 pub(super) fn is_return(journeys: &Journeys, journey: usize) -> bool {
     journey > 0 && journeys.users.as_ref().is_some_and(|users| users[journey - 1] == users[journey])
 }
 
-fn length_class(length: usize) -> usize {
-    if length <= 10 {
-        return length;
-    }
-    let doublings = length.ilog2() as usize;
-    4 * doublings + ((length >> (doublings - 2)) & 3) - 2
-}
-
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    conversions: f64,
-    journeys: f64,
-}
-
 impl Tally {
-    fn by(weights: &Weights, classes: usize, class_of: impl Fn(usize) -> usize) -> Vec<Self> {
-        let mut tallies = vec![Self::default(); classes];
-        for (journey, (conversions, nulls)) in weights.conversions.iter().zip(&weights.nulls).enumerate() {
-            let tally = &mut tallies[class_of(journey)];
-            tally.conversions += conversions;
-            tally.journeys += conversions + nulls;
-        }
-        tallies
-    }
-
     fn rate(self) -> f64 {
         self.conversions / self.journeys
     }
@@ -182,34 +148,4 @@ fn quadratic_form(mut score: DVector<f64>, mut covariance: DMatrix<f64>, scale: 
         }
     }
     (statistic, degrees)
-}
-
-struct LengthOnly(Arc<Journeys>);
-
-struct LengthRates<'a> {
-    journeys: &'a Journeys,
-    rates: Vec<f64>,
-}
-
-impl Model for LengthOnly {
-    fn fit<'a>(&'a self, weights: &'a Weights) -> Result<Box<dyn Fit + 'a>, Unavailable> {
-        let tallies = Tally::by(weights, LENGTH_CLASSES, |journey| length_class(self.0.span(journey).len()));
-        let overall = weights.total_conversions() / (weights.total_conversions() + weights.total_nulls());
-        // Each length leans on the one before it by a few journeys, so that a rare length gets a sensible rate.
-        let lean = |shorter: &mut f64, tally: Tally| {
-            *shorter = (tally.conversions + 10.0 * *shorter) / (tally.journeys + 10.0);
-            Some(*shorter)
-        };
-        Ok(Box::new(LengthRates { journeys: &self.0, rates: tallies.into_iter().scan(overall, lean).collect() }))
-    }
-}
-
-impl Fit for LengthRates<'_> {
-    fn credit(&self) -> Result<Credit, Unavailable> {
-        Err(Unavailable("A journey's length gives no channel credit.".into()))
-    }
-
-    fn predict(&self, journey: usize) -> Option<f64> {
-        Some(self.rates[length_class(self.journeys.span(journey).len())])
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::credit::INTERVAL_HINT;
 use super::{Cell, Column, Table};
+use crate::chart::Palette;
 use crate::locale::Format;
 use crate::report::{Advice, ChannelCredit, ChannelPlan, Metric, Report};
 
@@ -37,11 +38,12 @@ pub fn returns(report: &Report, model: &str) -> Table {
         ]
     };
     let mut totals = [0.0; 3];
+    let palette = Palette::of(report);
     for credit in &model.channels {
         let Some(spend) = credit.spend else { continue };
         let amounts = [spend, credit.conversions, credit.value];
         let (_, costs) = credit.efficiency(Metric::Conversions);
-        table.rows.push(row(Cell::channel(report, &credit.channel), amounts, costs, credit.roas_interval));
+        table.rows.push(row(Cell::channel(&palette, &credit.channel), amounts, costs, credit.roas_interval));
         totals = std::array::from_fn(|index| totals[index] + amounts[index]);
     }
     table.footer.push(row(Cell::label("Total"), totals, None, None));
@@ -56,9 +58,10 @@ pub fn returns_by_model(report: &Report, models: &[&str], metric: Metric) -> Tab
     let models = report.chosen(models);
     table.columns.extend(models.iter().map(|(_, model)| Column::new(&model.title, "")));
     let channels = models.iter().take(1).flat_map(|(_, model)| &model.channels).enumerate();
+    let palette = Palette::of(report);
     for (index, credit) in channels.filter(|(_, credit)| credit.spend.is_some()) {
         let cells = models.iter().map(|(_, model)| Cell::number(model.channels[index].efficiency(metric).0, format));
-        table.rows.push([Cell::channel(report, &credit.channel)].into_iter().chain(cells).collect());
+        table.rows.push([Cell::channel(&palette, &credit.channel)].into_iter().chain(cells).collect());
     }
     table
 }
@@ -110,9 +113,10 @@ pub fn plan(report: &Report) -> Table {
         vec![name, advice, now, planned, Cell::change(spend, new_spend), credit, new_credit]
     };
     let mut totals = [0.0; 4];
+    let palette = Palette::of(report);
     for plan in &budget.channels {
         let amounts = [plan.spend, plan.new_spend, plan.credit, plan.new_credit];
-        table.rows.push(row(Cell::channel(report, &plan.channel), Cell::label(advice_name(plan)), amounts));
+        table.rows.push(row(Cell::channel(&palette, &plan.channel), Cell::label(advice_name(plan)), amounts));
         totals = std::array::from_fn(|index| totals[index] + amounts[index]);
     }
     table.footer.push(row(Cell::label("Total"), Cell::Empty, totals));

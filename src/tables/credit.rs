@@ -1,9 +1,10 @@
 //! Tables of credit per channel.
 
 use super::{Cell, Column, Table};
-use crate::chart::Colour;
+use crate::chart::{Colour, Palette};
 use crate::locale::Format;
 use crate::report::{Amount, ChannelCredit, Metric, ModelResult, Readings, Report, SegmentResult, WhatIf};
+use crate::sort::Index;
 
 pub(crate) const BASELINE: &str = "Baseline";
 const UNATTRIBUTED: &str = "Unattributed";
@@ -57,10 +58,11 @@ pub fn credit(report: &Report, model: &str, metric: Metric) -> Table {
         let (interval, lift) = (Cell::range(interval, format), Cell::number(lift, format));
         vec![name, Cell::Number(amount.of(metric), format), interval, share, lift, report.cell(amount, other)]
     };
+    let palette = Palette::of(report);
     for credit in &model.channels {
         let amount = Amount { conversions: credit.conversions, value: credit.value };
         let lift = if metric == Metric::Value { credit.value_lift } else { credit.lift };
-        table.rows.push(row(Cell::channel(report, &credit.channel), amount, credit.interval_of(metric), lift));
+        table.rows.push(row(Cell::channel(&palette, &credit.channel), amount, credit.interval_of(metric), lift));
     }
     for (name, amount) in report.uncredited(model).into_iter().chain([("Total", total)]) {
         table.footer.push(row(Cell::label(name), amount, None, None));
@@ -79,7 +81,8 @@ pub fn comparison(report: &Report, models: &[&str], against: Option<&str>, metri
     if models.is_empty() {
         return table;
     }
-    table.rows = models[0].1.channels.iter().map(|credit| vec![Cell::channel(report, &credit.channel)]).collect();
+    let palette = Palette::of(report);
+    table.rows = models[0].1.channels.iter().map(|credit| vec![Cell::channel(&palette, &credit.channel)]).collect();
     table.footer = [BASELINE, UNATTRIBUTED, "Total"].map(|name| vec![Cell::label(name)]).into();
     for &(name, model) in &models {
         let reference = reference.filter(|_| against != Some(name));
@@ -109,8 +112,9 @@ pub(crate) fn segment_credit<'a>(
     let mut rows: Vec<(&str, [f64; 2])> = Vec::new();
     for (side, segment) in segments.iter().enumerate() {
         let Some(model) = segment.models.get(model).filter(|model| model.unavailable.is_none()) else { return vec![] };
+        let earlier = Index::new(rows.iter().map(|&(name, _)| name).collect());
         for credit in &model.channels {
-            let row = rows.iter().position(|(name, _)| *name == credit.channel).unwrap_or_else(|| {
+            let row = earlier.find(&credit.channel).unwrap_or_else(|| {
                 rows.push((&credit.channel, [0.0; 2]));
                 rows.len() - 1
             });
@@ -139,8 +143,9 @@ pub fn segments(report: &Report, segments: &[SegmentResult; 2], model: &str, met
         vec![name, Cell::Number(a, format), Cell::Number(b, format), Cell::change(a, b), share_a, share_b]
     };
     let mut rest = totals;
+    let palette = Palette::of(report);
     for (channel, credit) in segment_credit(segments, model, metric) {
-        table.rows.push(row(Cell::channel(report, channel), credit));
+        table.rows.push(row(Cell::channel(&palette, channel), credit));
         rest = [rest[0] - credit[0], rest[1] - credit[1]];
     }
     if rest[0] + rest[1] > 1e-6 * (totals[0] + totals[1]) {
@@ -177,8 +182,9 @@ pub fn readings(report: &Report, readings: &Readings) -> Table {
         ],
     );
     table.note = "The two err in opposite directions, so trust what they agree on.".into();
+    let palette = Palette::of(report);
     for row in &readings.channels {
-        let channel = Cell::channel(report, &row.channel);
+        let channel = Cell::channel(&palette, &row.channel);
         table.rows.push(vec![channel, Cell::share(row.per_touch, 1.0), Cell::share(row.per_journey, 1.0)]);
     }
     table.largest_first(1)

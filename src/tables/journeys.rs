@@ -1,6 +1,7 @@
 //! Tables of the journeys, their chain, and where the rows went.
 
 use super::{Cell, Column, Table};
+use crate::chart::Palette;
 use crate::locale::Format;
 use crate::report::{Amount, Chain, Fate, Ledger, LedgerEntry, Metric, Node, Report};
 
@@ -73,10 +74,11 @@ pub fn removals(report: &Report, model: &str) -> Table {
             ("Value lost", ""),
         ],
     );
+    let palette = Palette::of(report);
     for removal in report.available(model).and_then(|model| model.chain.as_ref()).iter().flat_map(|c| &c.removals) {
         let lost = Amount { conversions: removal.conversions_lost, value: removal.value_lost };
         table.rows.push(vec![
-            Cell::channel(report, &removal.channel),
+            Cell::channel(&palette, &removal.channel),
             Cell::share(removal.effect, 1.0),
             Cell::share(removal.kept, 1.0),
             Cell::Number(removal.probability_without, Format::Percent(2)),

@@ -11,9 +11,8 @@ pub use credit::*;
 pub use journeys::*;
 pub use quality::*;
 
-use crate::chart::Colour;
+use crate::chart::{Colour, Palette};
 use crate::locale::{Format, Locale};
-use crate::report::Report;
 use crate::sort::ordered;
 use std::cmp::Ordering;
 
@@ -109,8 +108,8 @@ impl Cell {
         Self::number(Some(to / from - 1.0), Format::Change)
     }
 
-    fn channel(report: &Report, name: &str) -> Self {
-        Self::Named(name.to_owned(), Colour::channel(report, name))
+    pub(crate) fn channel(palette: &Palette, name: &str) -> Self {
+        Self::Named(name.to_owned(), palette.channel(name))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tables of held-out figures, and of what the models learnt.
 
 use super::{Cell, Table};
-use crate::chart::Scored;
+use crate::chart::{Palette, Scored};
 use crate::locale::Format;
 use crate::report::{Amount, Chain, Confusion, Ensemble, EnsembleFeature, Metric, Regression, Report};
 use crate::settings::{Penalty, Sampling};
@@ -43,6 +43,7 @@ fn scores(title: &str, subject: &str, rows: &[Scored], with_counts: bool) -> Tab
             ("ROC AUC", "The chance that a buyer scores above a non-buyer. Guessing scores 0.5."),
             PR_AUC,
             ("Log-loss", "How far the predicted chances are from what happened. Lower is better."),
+            ("Threshold", "The score from which a journey is picked out, as it was when the models ran."),
             ("Misclassified", "The share of journeys put on the wrong side of the threshold."),
             ("Recall", "The share of buyers that the model picks out."),
             ("Precision", "The share of those picked out who bought."),
@@ -61,6 +62,7 @@ fn scores(title: &str, subject: &str, rows: &[Scored], with_counts: bool) -> Tab
             Cell::Number(scores.roc_auc, SCORE),
             Cell::Number(scores.pr_auc, SCORE),
             Cell::Number(scores.log_loss, FINE),
+            Cell::Number(matrix.threshold, Format::Percent(2)),
             Cell::share(matrix.misclassification_rate, 1.0),
             Cell::share(matrix.recall, 1.0),
             Cell::share(matrix.precision, 1.0),
@@ -99,10 +101,11 @@ pub fn coefficients(report: &Report, regression: &Regression) -> Table {
             ("Value", ""),
         ],
     );
+    let palette = Palette::of(report);
     for term in &regression.coefficients {
         let credit = Amount { conversions: term.conversions, value: term.value };
         table.rows.push(vec![
-            Cell::channel(report, &term.channel),
+            Cell::channel(&palette, &term.channel),
             term.interaction.clone().map_or(Cell::Empty, Cell::Text),
             Cell::Number(term.coefficient, SCORE),
             Cell::number(term.spread, SCORE),
@@ -154,10 +157,11 @@ pub fn features(ensemble: &Ensemble) -> Table {
 pub fn feature_credit(report: &Report, feature: &EnsembleFeature) -> Table {
     let columns = [("Channel", ""), (feature.name.as_str(), ""), ("Conversions", ""), ("Value", "")];
     let mut table = Table::new(&format!("Credit by channel and {}", feature.name), &columns);
+    let palette = Palette::of(report);
     for cell in &feature.credit {
         let credit = Amount { conversions: cell.conversions, value: cell.value };
         table.rows.push(vec![
-            Cell::channel(report, &cell.channel),
+            Cell::channel(&palette, &cell.channel),
             Cell::label(if cell.level.is_empty() { "(missing)" } else { &cell.level }),
             report.cell(credit, Metric::Conversions),
             report.cell(credit, Metric::Value),

@@ -38,8 +38,8 @@ struct MenuProps {
 #[function_component]
 fn Menu(MenuProps { page }: &MenuProps) -> Html {
     let split_model = use_state(|| None::<String>);
-    // A file written during a run would lack its intervals, and could name another model as the one to trust.
-    let report = page.state.report.as_ref().filter(|_| !page.state.is_running());
+    // A file from an unfinished run would lack its intervals, and could name another model as the one to trust.
+    let report = page.state.report.as_ref().filter(|_| page.state.complete);
     let mut items = Vec::new();
     if let Some(report) = report {
         items.extend(DOCUMENTS.map(|(document, extension, label, hint)| {

@@ -16,6 +16,8 @@ pub struct State {
     pub settings: Rc<Settings>,
     /// The file that the settings were loaded from.
     pub settings_file: Option<String>,
+    /// A file that was just added in place of another of its name.
+    pub namesake: Option<String>,
     pub loaded: Option<Rc<Loaded>>,
     /// What is loaded came from the present files and settings.
     pub is_read: bool,
@@ -67,6 +69,8 @@ impl State {
             Action::Replaced { files, simulated } => self.replace(files, simulated),
             Action::FilesChanged(files) => {
                 self.previous = Some(self.snapshot());
+                let is_namesake = |new: &&File| self.files.iter().any(|old| old.name() == new.name());
+                self.namesake = files.iter().filter(|new| !self.files.contains(new)).find(is_namesake).map(File::name);
                 (self.files, self.loaded) = (files, None);
                 self.forget_results();
             }
@@ -138,6 +142,7 @@ impl State {
     fn change(&mut self, settings: Rc<Settings>) {
         let old = std::mem::replace(&mut self.settings, settings);
         self.error = None;
+        self.complete &= self.settings.fits_same_models(&old);
         if !self.settings.builds_same_journeys(&old) {
             self.forget_results();
         } else if let Some(report) = self.report.take() {

@@ -59,6 +59,27 @@ test("a gzipped file, a Blob and a string give the same credit", async (t) => {
   }
 });
 
+test("UTF-16 with decomposed accents, read in several chunks, gives the command line's report", async (t) => {
+  const text = readFileSync(simulatedLog("plain.csv", "--users=20000"), "utf8");
+  const spelt = text.replace(/Email(?=,0)/g, "Cafe\u0301").replaceAll("Email", "Caf\u00e9");
+  const log = scratchFile("utf-16.csv", Buffer.from(`\ufeff${spelt}`, "utf16le"));
+  const settings = { models: ["markov"], validation: "off", intervals: false };
+  const page = await site.open(t);
+  const { channels } = await loadFiles(page, [log], settings);
+  assert.deepEqual(
+    channels.filter((name) => name.startsWith("Caf")),
+    ["Caf\u00e9"],
+  );
+  assert.deepEqual(await run(page), fromCommand([log], settings));
+});
+
+test("a helper that starts in the middle of a run gets the journeys before its first task", async (t) => {
+  const log = simulatedLog("brief.csv", "--users=2500", "--channels=1000");
+  const page = await site.open(t, { beforeLoad: withCores(4) });
+  await loadFiles(page, [log]);
+  assert.deepEqual(await run(page, {}), fromCommand([log], {}));
+});
+
 test("the rehearsal that a pointer starts shows nothing, tells the host nothing and leaves one worker", async (t) => {
   const page = await site.open(t);
   const element = page.locator("path-credit");

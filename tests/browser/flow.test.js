@@ -162,6 +162,44 @@ test("spend that is dropped later joins the journeys", async (t) => {
   assert.equal(await page.locator(".file-names").innerText(), "paths.csv, spend.csv");
 });
 
+test("settings that come with later spend are used", async (t) => {
+  const page = await openWith(t, { "paths.csv": PATHS });
+  await drop(page, {
+    "spend.csv": "channel,cost\nSearch,50\n",
+    "s.json": '{ "rules": { "rename": { "Social": "Search" } } }',
+  });
+  await page.locator(".file-names", { hasText: "paths.csv, spend.csv" }).waitFor();
+  await settled(page);
+  assert.equal(await creditBy(page, "Last touch", "Search"), 30);
+});
+
+test("model settings that are dropped on the Data step reach the results", async (t) => {
+  const page = await openWith(t, { "paths.csv": PATHS });
+  await goTo(page, "Data");
+  await drop(page, { "s.json": '{ "position": { "first": 0.9, "last": 0.1 } }' });
+  await page.getByText("The settings were loaded").waitFor();
+  assert.equal(await creditBy(page, "Position based", "Search"), 0.9 * 30 + 0.1 * 10);
+});
+
+test("a file that takes a namesake's place says so", async (t) => {
+  const page = await openWith(t, { "export.csv": PATHS });
+  await goTo(page, "Data");
+  await chooseFiles(page, [scratchFile("export.csv", PATHS.replace("Social,20", "Social,25"))], "Add files");
+  await page.getByText("export.csv took the place of the earlier file").waitFor();
+  assert.equal(await creditBy(page, "Last touch", "Social"), 25);
+});
+
+test("a comparison from a settings file can be edited though only one side has a filter", async (t) => {
+  const compare = [{ name: "Phones", filters: [{ column: "device", values: ["phone"] }] }, { name: "All" }];
+  const page = await openWith(t, { "log.csv": LOG, "s.json": JSON.stringify({ compare }) });
+  await goTo(page, "Compare", "Periods or segments");
+  await field(page, "Second segment").selectOption({ label: "phone" });
+  await field(page, "Second segment").selectOption({ label: "laptop" });
+  await button(page, "Compare").click();
+  await settled(page);
+  assert.deepEqual((await rowOf(page, "by channel: ", "Total")).slice(0, 2), ["1.00", "2.00"]);
+});
+
 test("pasted text is read", async (t) => {
   const page = await site.open(t, { permissions: ["clipboard-read", "clipboard-write"] });
   await button(page, "Paste text").click();
@@ -236,6 +274,9 @@ test("a cancelled run can be taken up again", async (t) => {
   const cancelled = assert.rejects(run(page, { validation: "grid" }), /Cancelled/);
   await button(page, "Cancel").dispatchEvent("click");
   await cancelled;
+  await page.getByText("Export", { exact: true }).click();
+  assert.ok(await page.getByText("Results can be exported once they are ready.").isVisible());
+  await page.keyboard.press("Escape");
   await button(page, "Run again").click();
   await settled(page);
   assert.ok((await page.locator(".findings li").count()) > 0);

@@ -39,7 +39,8 @@ export class Thread {
   async call(method, ...args) {
     this.#calls++;
     try {
-      if (!this.started) await this.ready;
+      // A call goes out at once, unless it could overtake one that waited for the start.
+      if (!this.started || this.#calls > 1) await this.ready;
       if (this.#ended) throw this.#ended;
       return await this.#channel?.call(method, ...args);
     } finally {

@@ -3,6 +3,7 @@
 mod description;
 mod effect;
 
+use crate::locale::whole_percent as percent;
 use crate::report::{Finding, FindingKind, Report};
 
 /// Sets the recommended model, the reason and the findings, from the rest of the report, which may be partial.
@@ -39,15 +40,6 @@ fn reason(report: &Report, recommended: Option<&str>) -> String {
 
 fn finding(kind: FindingKind, channels: &[&str], text: impl Into<String>) -> Finding {
     Finding { kind, text: text.into(), channels: channels.iter().map(|&name| name.to_owned()).collect() }
-}
-
-/// Whole percentages read the same in every locale. Rounding never turns some into none or all.
-fn percent(share: f64) -> String {
-    match (100.0 * share).round() {
-        0.0 if share > 0.0 => "under 1%".into(),
-        100.0 if share < 1.0 - 1e-9 => "over 99%".into(),
-        whole => format!("{whole}%"),
-    }
 }
 
 /// The place of the greatest number, unless another is as great.

@@ -2,7 +2,7 @@
 
 use super::sentences;
 use crate::chart::plots::{Bar, BarRow, Bars, Plot};
-use crate::chart::{Chart, Colour, Key};
+use crate::chart::{Chart, Colour, Key, Palette};
 use crate::locale::Format;
 use crate::report::{Bucket, Metric, Regression, Report, SegmentResult};
 use crate::sort::ordered;
@@ -144,10 +144,11 @@ pub fn removals(report: &Report, model: &str) -> Chart {
 pub fn coefficients(report: &Report, regression: &Regression) -> Chart {
     let mut draft = Draft::new("Log-odds added by one touch", Format::Decimal(3), Vec::new());
     draft.whiskers = "Spread over the folds";
+    let palette = Palette::of(report);
     for term in &regression.coefficients {
         let name = term.interaction.as_ref().map_or(term.channel.clone(), |kind| format!("{} ({kind})", term.channel));
         let spread = term.spread.map(|spread| [term.coefficient - spread, term.coefficient + spread]);
-        draft.single(&name, term.coefficient, spread, Colour::channel(report, &term.channel));
+        draft.single(&name, term.coefficient, spread, palette.channel(&term.channel));
     }
     draft.explain_whiskers("Whiskers are one standard deviation over the folds.");
     draft.keep_largest(false);

@@ -2,7 +2,7 @@
 
 use super::sentences;
 use crate::chart::plots::{Edge, Graph, Heat, HeatCell, Plot, Vertex};
-use crate::chart::{Chart, Colour};
+use crate::chart::{Chart, Colour, Palette};
 use crate::locale::Format;
 use crate::report::{Chain, Node, Report, Transition};
 use crate::tables::{Cell, Table};
@@ -32,7 +32,9 @@ pub fn graph(report: &Report, chain: &Chain) -> Chart {
         table.rows.push(move_row(chain, step));
     }
 
-    let vertex = |&node: &Node| Vertex { name: chain.name_of(node).to_owned(), colour: colour_of(report, chain, node) };
+    let palette = Palette::of(report);
+    let vertex =
+        |&node: &Node| Vertex { name: chain.name_of(node).to_owned(), colour: colour_of(&palette, chain, node) };
     let outcomes = nodes.iter().filter(|node| matches!(node, Node::Conversion | Node::Null)).count();
     let caption = sentences(&[
         "Each arrow gives the chance of that next step, and thicker ones carry more journeys.",
@@ -62,10 +64,10 @@ pub fn heat_map(chain: &Chain) -> Chart {
 }
 
 /// A state has the colour of the channel that it ends on.
-fn colour_of(report: &Report, chain: &Chain, node: Node) -> Colour {
+fn colour_of(palette: &Palette, chain: &Chain, node: Node) -> Colour {
     let Node::State(state) = node else { return Colour::NEUTRAL };
     let name = &chain.states[state];
-    Colour::channel(report, name.rsplit_once(" > ").filter(|_| chain.order > 1).map_or(name, |(_, last)| last))
+    palette.channel(name.rsplit_once(" > ").filter(|_| chain.order > 1).map_or(name, |(_, last)| last))
 }
 
 fn moves_table(title: &str) -> Table {

@@ -1,7 +1,8 @@
 //! Steps for problems narrow enough to hold the whole Hessian.
 
 use super::solver::{Position, Step};
-use super::{Restraint, add_scaled, difference, dot};
+use super::{Restraint, difference};
+use crate::math::vector::{add_scaled, dot};
 use nalgebra::{DMatrix, DVector};
 
 /// Added to the coefficients' diagonal, relative to it, so that without a penalty identical columns share a

@@ -3,7 +3,8 @@
 use super::dense::Hessian;
 use super::pass::{Curvature, Pass, Sample};
 use super::wide::History;
-use super::{Problem, Restraint, Rows, Solution, add_scaled, difference};
+use super::{Problem, Restraint, Rows, Solution, difference};
+use crate::math::vector::add_scaled;
 use std::sync::Arc;
 
 const MOST_DENSE_STEPS: usize = 60;

@@ -1,7 +1,8 @@
 //! Steps for problems with too many columns for a Hessian: limited-memory BFGS, kept to one side of each kink.
 
+use super::Restraint;
 use super::solver::{Position, Step};
-use super::{Restraint, add_scaled, dot};
+use crate::math::vector::{add_scaled, dot};
 use std::collections::VecDeque;
 
 const MEMORY: usize = 20;

@@ -65,10 +65,3 @@ impl Class {
         }
     }
 }
-
-/// How many cases a weight stands for. Those of a fractional weight share it equally.
-pub(super) fn units(weight: f64) -> u64 {
-    // The cap keeps a sum over all rows within 64 bits.
-    let whole = weight.min(1e11) as u64;
-    whole + u64::from(weight > whole as f64)
-}

@@ -1,7 +1,8 @@
 //! SMOTE: new cases of the rarer outcome, each at a random point between a real one and one of its five nearest.
 
 use super::neighbours::{Neighbour, Neighbours};
-use super::outcomes::{Outcomes, units};
+use super::outcomes::Outcomes;
+use crate::journeys::units;
 use crate::math::random::Random;
 use crate::math::regression::{Cell, Rows};
 use rand::RngExt;

@@ -1,7 +1,8 @@
 //! Random undersampling: all of the rarer outcome, and as much of the commoner one, drawn without replacement.
 
-use super::outcomes::{Class, Outcomes, units};
+use super::outcomes::{Class, Outcomes};
 use crate::holdout::share_of_draws;
+use crate::journeys::units;
 use crate::math::random::Random;
 use rand::RngExt;
 

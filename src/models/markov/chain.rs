@@ -5,10 +5,11 @@
 //! conversions and value, and a small effect is never the difference of two large numbers.
 
 use super::graph::{Flows, Graph};
-use super::walk::{EXACT, Heading, ROUGH, Solution, Walk, dot};
+use super::walk::{EXACT, Heading, ROUGH, Solution, Walk};
 use super::windows::Windows;
 use super::{dense, lanes};
 use crate::journeys::Weights;
+use crate::math::vector::dot;
 use crate::report::Amount;
 
 /// About how many sweeps the sparse solver needs.

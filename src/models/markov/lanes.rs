@@ -9,6 +9,7 @@ use super::relevant::Relevant;
 use super::series::Series;
 use super::walk::{Heading, Walk};
 use crate::journeys::ChannelId;
+use crate::math::vector::add_scaled;
 use crate::report::Amount;
 use std::ops::Range;
 
@@ -142,12 +143,5 @@ impl Sums {
     fn limit(&self) -> Option<Amount> {
         self.everywhere.limit()?;
         Some(Amount { conversions: self.conversions.limit()?, value: self.value.limit()? })
-    }
-}
-
-#[inline]
-fn add_scaled(sum: &mut Lanes, factor: f64, other: &Lanes) {
-    for lane in 0..LANES {
-        sum[lane] += factor * other[lane];
     }
 }

@@ -1,5 +1,7 @@
 //! Sparse equations `x = source + P x`, where `P` holds the chances of a walk's next step.
 
+use crate::math::vector::{add_scaled, dot};
+
 /// The tolerance for a figure that is reported: the change that one more sweep would make, relative to the solution.
 pub const EXACT: f64 = 1e-13;
 /// The tolerance for a figure whose sampling noise is far greater.
@@ -111,17 +113,4 @@ impl Walk {
             Heading::ToEnd => (0..self.states()).rev().for_each(update),
         }
     }
-}
-
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let mut sums = [0.0; 4];
-    for (a, b) in a_fours.iter().zip(b_fours) {
-        (0..4).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
-}
-
-fn add_scaled(target: &mut [f64], factor: f64, other: &[f64]) {
-    target.iter_mut().zip(other).for_each(|(target, other)| *target += factor * other);
 }

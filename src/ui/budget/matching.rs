@@ -1,6 +1,7 @@
 //! Pairs the names in a spend file with the channels that they pay for.
 
 use crate::report::{Budget, Report, SpendItem};
+use crate::sort::Index;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Card, Field, group, paged};
 use std::rc::Rc;
@@ -11,13 +12,14 @@ const OPTIONS_PER_PAGE: usize = 1000;
 
 /// Nothing if every name in the file is a channel's.
 pub fn view(page: &Page, report: &Rc<Report>, budget: &Budget) -> Html {
-    let is_open = |item: &&SpendItem| budget.matches.contains_key(&item.name) || budget.unmatched_spend.contains(item);
+    let unmatched = Index::new(budget.unmatched_spend.iter().map(|item| item.name.as_str()).collect());
+    let is_open = |item: &&SpendItem| budget.matches.contains_key(&item.name) || unmatched.find(&item.name).is_some();
     let items: Vec<SpendItem> =
         report.data.spend.iter().flat_map(|file| &file.items).filter(is_open).cloned().collect();
     if items.is_empty() {
         return Html::default();
     }
-    let page_size = (OPTIONS_PER_PAGE / report.data.channels.len().max(1)).clamp(2, 8);
+    let page_size = (OPTIONS_PER_PAGE / report.data.channels.len().max(1)).clamp(1, 8);
     let (page, report, names) = (page.clone(), report.clone(), items.iter().map(|item| item.name.clone()).collect());
     let fields = paged("names in the spend file", names, page_size, move |indices| {
         group("fields", indices.iter().map(|&index| field(&page, &report, &items[index])).collect())

@@ -17,17 +17,17 @@ const LARGEST_SETTINGS_FILE: f64 = 2e6;
 
 impl Controller {
     /// The files replace those in use, unless they only make sense beside them.
-    pub(in crate::ui) fn open(&self, files: Vec<File>) {
+    pub(in crate::ui) fn open(&self, given: Vec<File>) {
         let this = self.clone();
         spawn_local(async move {
-            let Some((files, loaded)) = this.take_settings(files).await else { return };
+            let Some((files, loaded)) = this.take_settings(given.clone()).await else { return };
             let before = this.state();
             let settings = match &loaded {
                 Some((_, settings)) => settings.clone(),
                 None if before.files.is_empty() => this.settings(),
                 None => before.settings.for_other_files(),
             };
-            this.replace(files.clone(), settings, false);
+            this.replace(files, settings, false);
             if let Some((name, _)) = loaded {
                 this.dispatch(Action::SettingsLoaded(name));
             }
@@ -35,7 +35,7 @@ impl Controller {
                 Err(error) if error.kind == ErrorKind::Cancelled => {}
                 _ if belong_together(&before, &this.state()) => {
                     this.dispatch(Action::Restored(before));
-                    this.add(files);
+                    this.add(given);
                 }
                 Err(error) => this.refuse_files(&error),
                 Ok(_) => this.go_on().await,

@@ -58,7 +58,7 @@ pub fn error(page: &Page) -> Html {
 }
 
 pub fn notices(page: &Page) -> Html {
-    let notices = [stopped(page), settings_in_use(page), settings_left_behind(page)];
+    let notices = [stopped(page), file_replaced(page), settings_in_use(page), settings_left_behind(page)];
     group("stack", notices.map(Option::unwrap_or_default).into())
 }
 
@@ -75,6 +75,13 @@ fn stopped(page: &Page) -> Option<Html> {
     };
     let resume = button("Run again", page.act(|controller, ()| controller.refresh()));
     (is_unfinished && !state.is_running()).then(|| notice_with(Tone::Warning, text, resume))
+}
+
+fn file_replaced(page: &Page) -> Option<Html> {
+    let name =
+        page.state.namesake.as_ref().filter(|_| matches!(page.state.choices.view, View::Data | View::Overview))?;
+    let text = format!("{name} took the place of the earlier file of that name. To use both, rename one and add it.");
+    Some(notice(Tone::Warning, &text))
 }
 
 fn settings_in_use(page: &Page) -> Option<Html> {

@@ -3,7 +3,7 @@
 use super::assert_near;
 use crate::markov::study;
 use pathcredit::journeys::Journeys;
-use pathcredit::models::{MODELS, signal};
+use pathcredit::models::MODELS;
 use pathcredit::settings::Settings;
 use pathcredit::simulate::{Market, Mechanism};
 use pathcredit::validation::cross_validate;
@@ -57,7 +57,10 @@ fn where_only_the_cut_gives_the_outcome_away_no_model_beats_length() {
     let journeys =
         Market { users: 20_000, mechanism: Mechanism::NoEffect, stops: true, ..Market::default() }.journeys();
     let study = study(&journeys, &Settings::default());
-    let length = cross_validate(&study, signal::length_only(&study).unwrap().as_ref()).unwrap().scores.roc_auc;
+    let length = cross_validate(&study, pathcredit::models::length::length_only(&study).unwrap().as_ref())
+        .unwrap()
+        .scores
+        .roc_auc;
     assert_near(length, 0.75, 0.1);
     for entry in MODELS {
         let held_out = study.model(entry.name).ok().and_then(|model| cross_validate(&study, model));

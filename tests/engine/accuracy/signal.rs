@@ -94,7 +94,7 @@ fn conversion_events_dealt_at_random_among_the_rows_are_no_signal() {
 #[test]
 fn the_length_only_model_gives_each_length_its_rate() {
     let study = study(&exact_table(2, additive), &Settings::default());
-    let model = signal::length_only(&study).unwrap();
+    let model = pathcredit::models::length::length_only(&study).unwrap();
     let fit = model.fit(&study.journeys.weights).unwrap();
     for journey in 0..12 {
         let rate = if journey < 3 { 0.02 + 0.08 / 3.0 } else { 0.02 + 0.08 * 5.0 / 9.0 };

@@ -58,6 +58,10 @@ fn setting_aside_over_one_percent_needs_consent() {
     let log = format!("user,time,channel,converted\n{rows}u31,soon,Email,1\n");
     assert!(refusal(&["run", "-"], &log).contains("--accept-set-aside"));
     assert_eq!(report(&["-", "--accept-set-aside"], &log)["models"]["linear"]["channels"][0]["conversions"], 30.0);
+    for command in ["run", "conversions"] {
+        let output = run_with(&[command, "-", "--model=linear", "--accept-set-aside"], log.as_bytes(), "2");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("1 of 31 rows were set aside"), "{command}");
+    }
 }
 
 #[test]

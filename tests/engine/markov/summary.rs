@@ -1,7 +1,6 @@
 use super::study;
 use pathcredit::analysis::summary::summarise;
 use pathcredit::journeys::{Journeys, Times};
-use pathcredit::models::paths::Paths;
 use pathcredit::report::Bucket;
 use pathcredit::settings::Settings;
 use pathcredit::simulate::Market;
@@ -31,8 +30,8 @@ fn a_small_table_is_summed_by_hand() {
 #[test]
 fn top_paths_are_those_of_the_full_path_table() {
     let journeys = Market { users: 20_000, ..Market::default() }.journeys();
-    let paths = Paths::new(&journeys);
-    let sums = paths.sum(&journeys.weights);
+    let paths = crate::properties::inputs::aggregated(&journeys);
+    let sums = paths.weights.clone();
     let top = summarise(&study(&journeys, &Settings::default())).top_paths;
     for summary in &top {
         let path: Vec<_> = summary.path.iter().map(|name| journeys.channel_named(name).unwrap() as u16).collect();

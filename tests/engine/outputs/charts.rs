@@ -1,7 +1,7 @@
 //! Charts, read back from their SVG.
 
 use super::{HOSTILE_REPORT, analysed, assert_close, credited, simulated};
-use pathcredit::chart::{self, Area, Chart, Colour, FONT_SIZE, OVERSAMPLING, Scored, estimate_width};
+use pathcredit::chart::{self, Area, Chart, FONT_SIZE, OVERSAMPLING, Palette, Scored, estimate_width};
 use pathcredit::journeys::Journeys;
 use pathcredit::locale::Locale;
 use pathcredit::report::{Metric, Report};
@@ -106,7 +106,7 @@ fn bars_are_in_proportion_and_in_their_channels_colours() {
     let report = credited(&[("A", 0.0, 10.0, 0.0), ("B", 0.0, 40.0, 0.0)]);
     let svg = chart::credit(&report, "lift", Metric::Conversions).svg(800.0, 0.0, &Locale::default());
     let length = |channel| {
-        let fill = Colour::channel(&report, channel).to_string().to_uppercase();
+        let fill = Palette::of(&report).channel(channel).to_string().to_uppercase();
         pixels(svg.split("<rect").find(|tag| attribute(tag, "fill") == fill).unwrap(), "width")
     };
     assert!(length("B") > 600.0 && (length("A") - length("B") / 4.0).abs() <= 1.0);

@@ -2,9 +2,9 @@
 
 use pathcredit::journeys::{ChannelId, Journeys, Weights};
 use pathcredit::math::random;
-use pathcredit::models::paths::Paths;
 use pathcredit::simulate::Market;
 use rand::RngExt;
+use std::collections::BTreeMap;
 
 type Row<'a> = (&'a str, f64, f64, f64);
 
@@ -60,10 +60,21 @@ pub fn degenerate() -> impl Iterator<Item = (String, Journeys)> {
     cases.map(|(name, rows)| (name.to_owned(), Journeys::from_paths(rows))).into_iter()
 }
 
-fn aggregated(journeys: &Journeys) -> Journeys {
-    let paths = Paths::new(journeys);
-    let (weights, channels) = (paths.sum(&journeys.weights), journeys.channels.clone());
-    Journeys { channels, touches: paths.touches, offsets: paths.offsets, weights, ordered: true, ..Journeys::default() }
+/// One row for each distinct path.
+pub fn aggregated(journeys: &Journeys) -> Journeys {
+    let (Weights { conversions, nulls, value }, mut sums) = (&journeys.weights, BTreeMap::new());
+    for journey in 0..journeys.len() {
+        let sum: &mut [f64; 3] = sums.entry(journeys.path(journey)).or_default();
+        *sum = [sum[0] + conversions[journey], sum[1] + nulls[journey], sum[2] + value[journey]];
+    }
+    let mut table =
+        Journeys { channels: journeys.channels.clone(), offsets: vec![0], ordered: true, ..Journeys::default() };
+    for (path, [conversions, nulls, value]) in sums {
+        table.touches.extend(path);
+        table.offsets.push(table.touches.len() as u32);
+        table.weights.push(conversions, nulls, value);
+    }
+    table
 }
 
 pub fn has_small_whole_counts(journeys: &Journeys) -> bool {

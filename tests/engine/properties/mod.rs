@@ -1,6 +1,6 @@
 //! What holds for every model in `MODELS`, on seeded markets, random tables and degenerate inputs.
 
-mod inputs;
+pub mod inputs;
 
 use crate::markov::{described, study};
 use inputs::{degenerate, expanded, markets, relabelled, tables};

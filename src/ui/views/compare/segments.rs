@@ -34,13 +34,17 @@ fn set_up(page: &Page, report: &Report) -> Html {
     let splits = features.iter().map(|feature| (feature.name.as_str(), first_values(feature)));
     let (titles, starts): (Vec<&str>, Vec<[Segment; 2]>) = periods.into_iter().chain(splits).unzip();
     let chosen = page.state.choices.segments.as_ref().or(page.state.settings.compare.as_ref());
-    let Some(sides) = chosen.or(starts.first()).cloned() else {
+    let Some(mut sides) = chosen.or(starts.first()).cloned() else {
         return card.body(needs("This needs dates, or a column such as device or country. This data has neither."));
     };
 
     let split = starts.iter().position(|start| column(&start[0]) == column(&sides[0])).unwrap_or(0);
     let on_split = page.choose(move |choices, index: usize| choices.segments = Some(starts[index].clone()));
     let feature = features.iter().find(|feature| Some(&feature.name) == column(&sides[0]));
+    // Settings from a file may leave the second side without a filter on that column.
+    if let Some(FeaturePreview { name, .. }) = feature.filter(|_| column(&sides[1]) != column(&sides[0])) {
+        sides[1].filters.insert(0, Filter { column: name.clone(), ..Filter::default() });
+    }
     let editors = (0..2).map(|side| editor(page, &sides, side, feature)).collect();
     let named = sides.map(|side| Segment { name: name_of(&side, &page.locale), ..side });
     let compare = primary_button("Compare", page.edit(move |settings, ()| settings.compare = Some(named.clone())));

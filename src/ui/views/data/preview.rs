@@ -68,8 +68,12 @@ fn remove_button(page: &Page, shown: Option<&str>) -> Option<Html> {
     let files = &page.state.files;
     // A table inside an archive or a workbook is named after the file that holds it.
     let index = files.iter().position(|file| shown == Some(&file.name()));
-    let index =
-        index.or_else(|| files.iter().position(|file| shown.is_some_and(|name| name.contains(&file.name()))))?;
+    let is_inside = |name: String| {
+        shown
+            .and_then(|shown| shown.strip_prefix(&name))
+            .is_some_and(|rest| rest.starts_with('/') || rest.starts_with(" ("))
+    };
+    let index = index.or_else(|| files.iter().position(|file| is_inside(file.name())))?;
     let remove = page.act(Controller::remove).reform(move |()| index);
     (files.len() > 1 && !page.hide_upload).then(|| button("Remove this file", remove))
 }

@@ -1,6 +1,6 @@
 //! One conversion, touch by touch.
 
-use crate::chart::Colour;
+use crate::chart::Palette;
 use crate::locale::{Format, Locale};
 use crate::protocol::{ConversionChoice, Explanation};
 use crate::report::Report;
@@ -73,10 +73,11 @@ fn touches(report: &Report, explanation: &Explanation, locale: &Locale) -> Table
     let model_title = |name: &String| report.models.get(name).map_or(name, |model| &model.title).clone();
     table.columns.extend(explanation.splits.iter().map(|split| Column::new(&model_title(&split.model), "")));
     let share = |share| Cell::Number(share, Format::Percent(1));
+    let palette = Palette::of(report);
     for (index, touch) in explanation.touches.iter().enumerate() {
         let mut row = vec![
             Cell::Number(index as f64 + 1.0, Format::Decimal(0)),
-            Cell::Named(touch.channel.clone(), Colour::channel(report, &touch.channel)),
+            Cell::channel(&palette, &touch.channel),
             touch.interaction.clone().map_or(Cell::Empty, Cell::Text),
             Cell::number(touch.seconds_before_conversion.map(|seconds| seconds / 86_400.0), Format::Decimal(1)),
         ];
