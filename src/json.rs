@@ -17,7 +17,7 @@ pub fn write(value: &JsValue, indent: u8) -> String {
         .into()
 }
 
-pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, JsValue> {
+fn read<T: DeserializeOwned>(text: &str) -> Result<T, JsValue> {
     Ok(serde_wasm_bindgen::from_value(JSON::parse(text)?)?)
 }
 

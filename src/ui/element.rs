@@ -3,9 +3,9 @@
 use super::controller::{Controller, Event};
 use super::engine::{Engine, Pool};
 use super::{App, AppProps, STYLES};
-use crate::Result;
 use crate::json::{self, plain};
 use crate::settings::Settings;
+use crate::{Error, Result};
 use js_sys::{Function, JSON, Object, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -38,7 +38,7 @@ impl Mounted {
     pub fn load(&mut self, files: Vec<File>, settings: Option<String>) -> Result<Promise> {
         self.loaded_with = Settings::from_json(settings.as_deref().unwrap_or("{}"))?;
         let (controller, settings) = (self.controller.clone(), self.loaded_with.clone());
-        Ok(future_to_promise(async move { Ok(plain(&controller.load(files, settings).await?)) }))
+        Ok(future_to_promise(async move { Ok(plain(&controller.load(files, settings).await.map_err(for_host)?)) }))
     }
 
     /// With no settings, those on show. Otherwise each key given replaces that of `load`, and the columns and rules
@@ -52,7 +52,7 @@ impl Mounted {
             None => on_show,
         };
         let controller = self.controller.clone();
-        Ok(future_to_promise(async move { Ok(plain(&controller.run(settings).await?)) }))
+        Ok(future_to_promise(async move { Ok(plain(&controller.run(settings).await.map_err(for_host)?)) }))
     }
 
     pub fn cancel(&self) {
@@ -84,11 +84,16 @@ fn overlay(base: &Settings, text: &str) -> Result<Settings> {
     Settings::from_json(&json::write(&merged, 0))
 }
 
+/// With the file and line in its message too.
+fn for_host(error: Error) -> JsValue {
+    Error { message: error.to_string(), ..error }.into()
+}
+
 fn pass_on(announce: &Function, event: Event) {
     let (name, detail) = match event {
         Event::Progress(progress) => ("progress", plain(&progress)),
         Event::Result(report) => ("result", plain(&*report)),
-        Event::Error(error) => ("error", error.into()),
+        Event::Error(error) => ("error", for_host(error)),
     };
     drop(announce.call2(&JsValue::NULL, &name.into(), &detail));
 }

@@ -14,8 +14,7 @@ const SIGNS_OF_INTEREST = ["pointermove", "pointerdown", "focusin", "dragenter"]
 function toError(fault) {
   if (fault instanceof Error) return fault;
   const { message, kind, file, line } = /** @type {import("./channel.js").Fault} */ (fault);
-  const place = [file, line && `line ${line}`].filter(Boolean).join(", ");
-  return Object.assign(new Error(place ? `${place}: ${message}` : message), { kind, file, line });
+  return Object.assign(new Error(message), { kind, file, line });
 }
 
 /** @type {(source: Source, index: number) => File} */

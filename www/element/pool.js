@@ -6,7 +6,7 @@ import { CANCELLED, fileUnreadable, WORKER_SILENT } from "./faults.js";
 /**
  * A request in flight.
  * @typedef {object} Pending
- * @property {(json: string) => void} onUpdate
+ * @property {(json: string) => Promise<void>} onUpdate
  * @property {Blob[]} parts the file that it has written so far
  * @property {boolean} supersedes
  * @property {(fault: Fault) => void} reject
