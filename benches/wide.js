@@ -32,7 +32,7 @@ const INPUTS = {
   "small-wide": () => simulated("log", 2_500, 1000),
   wide: () => simulated("log", 2_500_000, 1000),
   widest: () => simulated("log", 250_000, 10_000),
-  long: () => simulated("log", 50_000, 12, "--mean-length=200", "--mechanism=fading"),
+  long: () => simulated("log", 50_000, 12, "--mean-length=200", "--mechanism=idle-reach"),
   longest: () => simulated("log", 200, 12, "--mean-length=5000", "--mechanism=fading"),
 };
 

@@ -18,6 +18,9 @@ const FEW_TOUCHES: f64 = 20_000.0;
 /// A chance costs as much as the touches before it, so long journeys get a smaller sample, down to the least.
 const MOST_TRACED_TOUCHES: f64 = 2e6;
 const LEAST_SAMPLE: f64 = 1000.0;
+/// From this many touches on, a search starts on a sample that has one in `THINNING` of the journeys without conversions.
+const MANY_TOUCHES: usize = 1_000_000;
+const THINNING: f64 = 10.0;
 
 pub struct Estimate {
     pub chances: Chances,
@@ -47,7 +50,10 @@ struct Pace {
 impl Estimate {
     /// `None` if the numbers break down.
     pub fn search(layout: &Layout, data: Data, chances: Chances) -> Option<Self> {
-        Self::search_from(layout, data, chances, None, |_| true)
+        let rough = thinned(data).and_then(|outcomes| {
+            Self::search_from(layout, Data { outcomes: &outcomes, ..data }, chances.clone(), None, |_| true)
+        });
+        Self::search_from(layout, data, chances, rough.as_ref().map(|rough| &rough.posterior), |_| true)
     }
 
     /// Goes on from an earlier estimate, and gives up at once unless the first look at the data is `promising`.
@@ -145,6 +151,24 @@ impl Pace {
         self.previous.copy_from(step);
         self.stride = self.stride.min(self.longest).min(1.0 / step.amax());
     }
+}
+
+/// Nearly all that the data says is in its conversions, so a sample of the other journeys leads close to the optimum.
+/// `None` unless that saves most of the work.
+fn thinned(data: Data) -> Option<Vec<Outcomes>> {
+    let thin = |(index, &outcomes): (usize, &Outcomes)| {
+        let draw = (random::mix(data.patterns.get(index).hash, u64::MAX) >> 32) as f64 / f64::from(u32::MAX);
+        match outcomes.nulls {
+            _ if outcomes.conversions > 0.0 => outcomes,
+            nulls if nulls > draw * THINNING => Outcomes { conversions: 0.0, nulls: nulls.max(THINNING) },
+            _ => Outcomes::default(),
+        }
+    };
+    let touches =
+        |outcomes: &[Outcomes]| data.patterns.with(outcomes).map(|(pattern, _)| pattern.cells.len()).sum::<usize>();
+    let all = Some(touches(data.outcomes)).filter(|&all| all >= MANY_TOUCHES)?;
+    let sample: Vec<Outcomes> = data.outcomes.iter().enumerate().map(thin).collect();
+    (2 * touches(&sample) < all).then_some(sample)
 }
 
 /// Sets the size of the curvature's sample: enough chances for each group, and no more than the conversions warrant.

@@ -230,7 +230,7 @@ impl Patterns {
         outcomes
     }
 
-    fn get(&self, index: usize) -> Pattern<'_> {
+    pub fn get(&self, index: usize) -> Pattern<'_> {
         let Head { ref span, returning, hash } = self.heads[index];
         let span = span.start as usize..span.end as usize;
         Pattern { cells: &self.cells[span.clone()], gaps: self.gaps.get(span).unwrap_or_default(), returning, hash }
