@@ -79,22 +79,37 @@ const RACES = {
   },
 
   async paths() {
-    const [ours, theirs] = await medians(
-      () => timePage(largeLog(), { ...MARKOV, models: ["last-touch"] }),
+    /** @type {Settings} */
+    const settings = { ...MARKOV, models: ["last-touch"] };
+    const [ours, cold, theirs] = await medians(
+      () => timePage(largeLog(), settings),
+      () => timePage(largeLog(), settings, false),
       () => timeDuckDbWasm(largeLog()),
     );
     const [{ path, conversions, nulls }] = /** @type {any} */ (ours.report.journeys).top_paths;
     assert.deepEqual(theirs.top, { path: path.join(">"), conversions, journeys: conversions + nulls });
     printRow("10M rows to paths", ours, "DuckDB-Wasm", theirs, "same top path and counts");
+    printRow("The same, in an untouched page", cold, "DuckDB-Wasm", theirs, "");
   },
 
   async orders() {
     const table = simulated("paths", 265_000, 100);
     for (const order of /** @type {const} */ ([2, 3])) {
-      const [ours] = await medians(() => timePage(table, { ...MARKOV, markov: { order } }));
+      const settings = { ...MARKOV, markov: { order } };
+      const [ours, cold] = await medians(
+        () => timePage(table, settings),
+        () => timePage(table, settings, false),
+      );
       const theirs = timePeer(`order-${order}`, table);
       const agreement = compareCredit(ours.report, theirs.answer);
       printRow(`100 channels, order ${order}`, ours, "ChannelAttribution", theirs, agreement);
+      printRow(
+        "The same, in an untouched page",
+        cold,
+        "ChannelAttribution",
+        theirs,
+        compareCredit(cold.report, theirs.answer),
+      );
     }
   },
 

@@ -7,7 +7,7 @@ import { simulate } from "../../tests/browser/harness.js";
 
 const FOLDER = join(tmpdir(), "pathcredit-bench");
 /** No model or reader was tuned on this seed. Set SEED to try another. */
-const SEED = process.env.SEED ?? "7301";
+const SEED = process.env.SEED ?? "8117";
 
 /** @type {(name: string, write: (path: string) => void) => string} */
 export function kept(name, write) {
