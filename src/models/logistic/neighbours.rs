@@ -3,10 +3,10 @@
 //! They are found once. A fold then skips those that it holds out, which leaves what its own search would find.
 
 use super::outcomes::{Class, Outcomes};
+use crate::math::blocks::apart;
 use crate::math::random::mix;
 use crate::math::regression::{Cell, Rows};
 use crate::models::Unavailable;
-use std::cmp::Ordering;
 
 /// So many that a fold or a resample all but certainly keeps five, and those that tie with them.
 const KEPT: usize = 40;
@@ -45,11 +45,11 @@ impl Neighbours {
         let class = outcomes.minority();
         let index = Index::new(rows, (0..rows.len()).filter(|&row| outcomes.of(class)[row] > 0.0).collect())?;
         let mut distances = Vec::new();
-        let list = |&row: &usize| {
+        let mut list = |row: usize| {
             index.measure(rows.row(row), &mut distances);
-            (row, index.nearest(row, &distances))
+            index.nearest(row, &distances)
         };
-        Ok(Self { class, lists: index.members.iter().map(list).collect() })
+        Ok(Self { class, lists: index.members.iter().map(|&row| (row, apart(|| list(row)))).collect() })
     }
 }
 
@@ -82,25 +82,28 @@ impl Index {
 
     fn nearest(&self, row: usize, distances: &[f32]) -> Vec<Neighbour> {
         // Keeping the first of many ties would favour short journeys, so they are kept by lot.
-        let order = |left: &Neighbour, right: &Neighbour| -> Ordering {
-            let lot = |neighbour: &Neighbour| mix(row as u64, neighbour.row.into());
-            left.distance.total_cmp(&right.distance).then_with(|| lot(left).cmp(&lot(right)))
-        };
+        type Drawn = (Neighbour, u64);
+        let order =
+            |left: &Drawn, right: &Drawn| left.0.distance.total_cmp(&right.0.distance).then(left.1.cmp(&right.1));
         let mut near = Vec::with_capacity(4 * KEPT);
-        let mut furthest = f32::INFINITY;
+        let mut last = (Neighbour { row: 0, distance: f32::INFINITY }, u64::MAX);
         for (distances, others) in distances.chunks(GROUP).zip(self.members.chunks(GROUP)) {
+            let furthest = last.0.distance;
             if distances.iter().fold(false, |any, &distance| any | (distance <= furthest)) {
                 let group =
                     distances.iter().zip(others).filter(|&(&distance, &other)| distance <= furthest && other != row);
-                near.extend(group.map(|(&distance, &other)| Neighbour { row: other as u32, distance }));
+                let drawn = group.map(|(&distance, &other)| {
+                    (Neighbour { row: other as u32, distance }, mix(row as u64, other as u64))
+                });
+                near.extend(drawn.filter(|drawn| order(drawn, &last).is_lt()));
             }
             if near.len() > 3 * KEPT {
-                furthest = near.select_nth_unstable_by(KEPT - 1, order).1.distance;
+                last = *near.select_nth_unstable_by(KEPT - 1, order).1;
                 near.truncate(KEPT);
             }
         }
         near.sort_unstable_by(order);
-        near[..near.len().min(KEPT)].to_vec()
+        near.iter().take(KEPT).map(|(neighbour, _)| *neighbour).collect()
     }
 }
 
