@@ -2,6 +2,7 @@
 
 import contextlib
 import glob
+import logging
 import os
 import shutil
 import subprocess
@@ -103,11 +104,13 @@ class Spark:
             "spark.cores.max": str(self.EXECUTORS),
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
-            "spark.log.level": "ERROR",
+            # Errors arrive as exceptions, and some tests expect one.
+            "spark.log.level": "OFF",
             "spark.sql.session.timeZone": "UTC",
             "spark.sql.shuffle.partitions": str(self.EXECUTORS),
             "spark.sql.adaptive.enabled": "false",
         }
+        logging.disable(logging.ERROR)
         self.session = SparkSession.builder.config(map=options).getOrCreate()
         stack.callback(self.session.stop)
         assert self.session.sparkContext.defaultParallelism == self.EXECUTORS
