@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod distributions;
+pub mod elementary;
 pub mod random;
 pub mod regression;
 pub mod vector;

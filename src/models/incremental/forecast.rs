@@ -3,14 +3,17 @@
 use super::likelihood::Data;
 use super::patterns::Pattern;
 use super::reading::{CLOSED_BELOW, Chances, Endings, Reading};
-use super::response::{Response, probability};
+use super::response::{Moment, Response, probability};
 use libm::{log, log1p};
+use std::cell::RefCell;
 
 pub struct Forecast<'a> {
     response: Response<'a>,
     chances: &'a Chances,
     pub endings: Endings,
     returning_share: f64,
+    /// Room to work in.
+    moments: RefCell<Vec<Moment>>,
 }
 
 impl<'a> Forecast<'a> {
@@ -21,7 +24,7 @@ impl<'a> Forecast<'a> {
             all += outcomes.total();
         }
         let endings = Endings::fit(chances, data.patterns, data.outcomes);
-        Self { response, chances, endings, returning_share: returning / all }
+        Self { response, chances, endings, returning_share: returning / all, moments: RefCell::default() }
     }
 
     /// Whether the user converted before is not among the touches, so both cases are averaged.
@@ -43,8 +46,11 @@ impl<'a> Forecast<'a> {
     /// Per touch, a journey that has ended either converted or stopped of its own accord.
     fn odds(&self, pattern: Pattern) -> f64 {
         let last = pattern.cells.len() - 1;
-        let stock = self.response.final_stock(pattern);
-        let odds = self.response.scale(pattern, last) * self.response.curve(last, stock).factor;
+        let mut moments = self.moments.borrow_mut();
+        moments.clear();
+        self.response.walk(pattern, &mut moments);
+        let stock = self.response.stock(pattern, &moments, last);
+        let odds = self.response.scale(pattern, last) * self.response.factor(last, stock);
         match self.chances.reading {
             _ if !self.chances.open[pattern.cells[last].kind()] => odds * CLOSED_BELOW / 10.0,
             Reading::PerTouch => odds / self.endings.rate(pattern),

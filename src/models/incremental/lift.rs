@@ -68,10 +68,11 @@ impl<'a> Conversion<'a> {
     pub fn take_apart(&mut self, journey: usize) {
         let (response, pattern) = (&self.effects.response, self.effects.patterns.of_journey(journey));
         let last = pattern.cells.len() - 1;
+        self.moments.clear();
         response.walk(pattern, &mut self.moments);
         self.stock = response.stock(pattern, &self.moments, last);
         self.scale = response.scale(pattern, last);
-        self.probability = probability(self.scale * response.curve(last, self.stock).factor);
+        self.probability = probability(self.scale * response.factor(last, self.stock));
         self.measure_earlier_chances(pattern);
 
         self.parts.clear();
@@ -101,9 +102,8 @@ impl<'a> Conversion<'a> {
         if touches.stock == 0.0 {
             return 0.0;
         }
-        1.0 - probability(
-            self.scale * self.effects.response.curve(self.parts.len() - 1, self.stock - touches.stock).factor,
-        ) / self.probability
+        1.0 - probability(self.scale * self.effects.response.factor(self.parts.len() - 1, self.stock - touches.stock))
+            / self.probability
     }
 
     /// How many fewer such conversions there would be without the touches, for each one that there is.
@@ -125,8 +125,7 @@ impl<'a> Conversion<'a> {
         self.effects.chances.each(pattern, Outcomes::default(), |touch, _| {
             let (stock, scale) = (response.stock(pattern, &self.moments, touch), response.scale(pattern, touch));
             if touch + 1 < pattern.cells.len() && stock > 0.0 {
-                let ratio = (1.0 + scale * response.curve(touch, stock).factor)
-                    / (1.0 + scale * response.curve(touch, 0.0).factor);
+                let ratio = (1.0 + scale * response.factor(touch, stock)) / (1.0 + scale * response.idle_factor(touch));
                 self.slopes[touch] = libm::log(ratio) / stock;
             }
         });

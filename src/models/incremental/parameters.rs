@@ -34,7 +34,7 @@ pub const LENGTH: usize = 12;
 const ENDING: usize = 13;
 /// The log odds ratio for users who had an earlier journey.
 pub const RETURNING: usize = 14;
-const SHARED: usize = 15;
+pub const SHARED: usize = 15;
 
 /// Only the most touched groups can depart from the shared shape.
 const MOST_DETAILED: usize = 32;

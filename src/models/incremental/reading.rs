@@ -46,6 +46,7 @@ impl Chances {
     }
 
     /// Visits each chance in a pattern, with how often it was and was not taken.
+    #[inline(always)]
     pub fn each(&self, pattern: Pattern, outcomes: Outcomes, mut visit: impl FnMut(usize, Outcomes)) {
         let last = pattern.cells.len() - 1;
         for touch in self.touches(pattern).filter(|&touch| self.open[pattern.cells[touch].kind()]) {

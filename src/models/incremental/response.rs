@@ -2,22 +2,23 @@
 //!
 //! Each touch adds to a stock of effect that fades. The odds rise with the stock, along a curve whose shape is fitted.
 
+use super::curve::Curve;
 use super::parameters::*;
 use super::patterns::{COUNT_CLASSES, Cell, PLACES, Pattern, log_count, place_of};
-use libm::{exp, log};
-
-/// Below this the curve's logarithm goes on as a straight line, so that no parameters give impossible odds.
-const FLOOR: f64 = 0.01;
+use crate::math::elementary::{self, FURTHEST};
+use libm::exp;
 
 #[derive(Clone)]
 pub struct Response<'a> {
     pub layout: &'a Layout,
     values: Vec<f64>,
     pub cells: Vec<CellEffect>,
+    pub curve: Curve,
     /// The odds at a level of 0, for new and returning users, by place.
     scales: [[f64; PLACES]; 2],
     /// The level with no touch, by place.
     bases: [f64; PLACES],
+    idle_factors: [f64; PLACES],
     log_counts: [f64; COUNT_CLASSES],
     kept_per_touch: f64,
     fresh: f64,
@@ -43,15 +44,6 @@ pub struct Moment {
     pub kept: f64,
 }
 
-/// A point of the curve, with the derivatives of its log.
-#[derive(Clone, Copy)]
-pub struct Point {
-    pub factor: f64,
-    pub by_stock: f64,
-    pub by_bend: f64,
-    pub by_ceiling: f64,
-}
-
 impl<'a> Response<'a> {
     pub fn new(layout: &'a Layout, values: Vec<f64>, overall_odds: f64) -> Self {
         let log_counts: [f64; COUNT_CLASSES] = std::array::from_fn(log_count);
@@ -72,11 +64,15 @@ impl<'a> Response<'a> {
         let sum = |terms: &[(usize, f64)]| terms.iter().map(|&(index, term)| values[index] * term).sum::<f64>();
         let scale =
             |shift: f64| std::array::from_fn(|place| overall_odds * exp(shift + sum(&layout.scale_terms(place))));
+        let curve = Curve::new(values[BEND], values[CEILING]);
+        let bases = std::array::from_fn(|place| sum(&layout.base_terms(place)));
         Self {
             layout,
             cells: (0..layout.cells as u16).map(|cell| effect(Cell(cell))).collect(),
+            curve,
             scales: [scale(0.0), scale(values[RETURNING])],
-            bases: std::array::from_fn(|place| sum(&layout.base_terms(place))),
+            bases,
+            idle_factors: bases.map(|base| curve.factor(base)),
             log_counts,
             kept_per_touch: exp(-values[FADE_BY_TOUCH]),
             fresh,
@@ -86,30 +82,21 @@ impl<'a> Response<'a> {
         }
     }
 
-    /// One moment for each touch.
+    /// Appends one moment for each touch.
+    #[inline]
     pub fn walk(&self, pattern: Pattern, moments: &mut Vec<Moment>) {
-        moments.clear();
-        moments.extend(self.moments(pattern));
-    }
-
-    pub fn final_stock(&self, pattern: Pattern) -> f64 {
-        let last = self.moments(pattern).zip(pattern.cells).last();
-        last.map_or(0.0, |(moment, cell)| moment.history + self.cells[cell.index()].now)
-    }
-
-    fn moments(&self, pattern: Pattern) -> impl Iterator<Item = Moment> {
+        let (start, fading) = (moments.len(), self.values[FADE_BY_TIME]);
+        let moment = |by_time: f64| Moment { history: 0.0, kept: self.kept_per_touch * by_time };
+        if fading > 0.0 {
+            let by_time = |gap: f32| elementary::exp((-fading * f64::from(gap)).clamp(-FURTHEST, 0.0));
+            moments.extend(pattern.gaps.iter().map(|&gap| moment(by_time(gap))));
+        }
+        moments.resize(start + pattern.cells.len(), moment(1.0));
         let mut stock = 0.0;
-        pattern.cells.iter().enumerate().map(move |(touch, cell)| {
-            let kept = match pattern.gaps.get(touch) {
-                Some(&gap) if gap > 0.0 && self.values[FADE_BY_TIME] > 0.0 => {
-                    self.kept_per_touch * exp(-self.values[FADE_BY_TIME] * f64::from(gap))
-                }
-                _ => self.kept_per_touch,
-            };
-            let history = stock * kept;
-            stock = history + self.cells[cell.index()].later;
-            Moment { history, kept }
-        })
+        for (moment, cell) in moments[start..].iter_mut().zip(pattern.cells) {
+            moment.history = stock * moment.kept;
+            stock = moment.history + self.cells[cell.index()].later;
+        }
     }
 
     pub fn stock(&self, pattern: Pattern, moments: &[Moment], touch: usize) -> f64 {
@@ -121,29 +108,18 @@ impl<'a> Response<'a> {
         self.scales[usize::from(pattern.returning)][place_of(touch)]
     }
 
-    /// (1 + bend × level) to the power 1 / bend, held under the ceiling.
-    pub fn curve(&self, touch: usize, stock: f64) -> Point {
-        let (level, bend) = (self.bases[place_of(touch)] + stock, self.values[BEND]);
-        let bend = if bend.abs() < 1e-4 { 1e-4 } else { bend };
-        let inner = 1.0 + bend * level;
-        let (power, slope) = if bend < 0.0 {
-            // The same curve to second order, without the pole that it would have here.
-            let t = -bend * level;
-            let root = (1.0 + t * t).sqrt();
-            (level + (root - 1.0) / -bend, 1.0 + t / root)
-        } else if inner >= FLOOR {
-            (log(inner) / bend, 1.0 / inner)
-        } else {
-            ((log(FLOOR) + (inner - FLOOR) / FLOOR) / bend, 1.0 / FLOOR)
-        };
-        let free = exp(power.clamp(-50.0, 50.0));
-        let held = 1.0 / (1.0 + self.values[CEILING] * free);
-        Point {
-            factor: free * held,
-            by_stock: slope * held,
-            by_bend: (level * slope - power) / bend * held,
-            by_ceiling: -free * held,
-        }
+    /// Where on the curve a stock is after a touch.
+    pub fn level(&self, touch: usize, stock: f64) -> f64 {
+        self.bases[place_of(touch)] + stock
+    }
+
+    pub fn factor(&self, touch: usize, stock: f64) -> f64 {
+        self.curve.factor(self.level(touch, stock))
+    }
+
+    /// The factor for a stock of 0.
+    pub fn idle_factor(&self, touch: usize) -> f64 {
+        self.idle_factors[place_of(touch)]
     }
 
     /// Turns derivatives by a cell's `now` and `later` into derivatives by the parameters.
@@ -171,6 +147,7 @@ impl<'a> Response<'a> {
 
 /// Visits a journey's touches from the last to the first. Given how much some quantity depends on the stock at each
 /// moment, it tells how much that depends on each touch's `now` and `later`.
+#[inline(always)]
 pub fn trace_back(moments: &[Moment], by_stock: impl Fn(usize) -> f64, mut visit: impl FnMut(usize, f64, f64)) {
     let mut by_later = 0.0;
     for (touch, moment) in moments.iter().enumerate().rev() {

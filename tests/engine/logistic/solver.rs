@@ -1,6 +1,7 @@
 //! The solver, checked by the conditions that hold at the optimum of a convex problem and nowhere else.
 
 use super::{assert_near, logistic};
+use pathcredit::math::elementary;
 use pathcredit::math::random::{self, Random};
 use pathcredit::math::regression::{Cell, Problem, Restraint, Rows, Solution, row_sum, sigmoid};
 use rand::RngExt;
@@ -105,6 +106,18 @@ fn a_refit_forgets_a_column_that_its_rows_lack() {
         Problem { rows: &rows, positives: &[10.0, 5.0], negatives: &[90.0, 1.0], restraint: Restraint::default() };
     let refit = Problem { positives: &[10.0, 0.0], negatives: &[90.0, 0.0], ..all }.refit(&all.solve());
     assert_eq!(refit.coefficients, [0.0]);
+}
+
+#[test]
+fn exponentials_and_logarithms_match_those_of_libm() {
+    for step in -69_000..69_000 {
+        let x = f64::from(step) * 0.0101 + 0.003;
+        assert_near(&[elementary::exp(x) / libm::exp(x)], &[1.0], 1e-15);
+        for positive in [libm::exp(x), 1.0 + x * 1e-3, 1.0 + x * 1e-9] {
+            assert_near(&[elementary::log(positive) / libm::log(positive)], &[1.0], 1e-15);
+        }
+    }
+    assert_eq!((elementary::exp(0.0), elementary::log(1.0)), (1.0, 0.0));
 }
 
 #[test]
