@@ -38,7 +38,7 @@ enum Command {
         #[arg(long, value_name = "NAME")]
         model: String,
     },
-    /// Write the settings that read these files, with every column's role filled in
+    /// Write the settings that read these files, with the columns' roles filled in
     Settings(Data),
     /// Write the query that builds the path table inside a warehouse
     Sql {

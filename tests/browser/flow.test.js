@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { strToU8, zipSync } from "fflate";
 import { download, inProject, loadFiles, run, scratchFile, simulate, useSite } from "./harness.js";
 import { activeTab, button, card, chooseFiles, drop, field, goTo, openSample, rowOf, settled, type } from "./views.js";
 
@@ -113,6 +114,34 @@ test("rules, filters, segments and one conversion follow the log", async (t) => 
   await button(page, "Write the query").click();
   await type(page, "Table name", "web.touches");
   assert.match(await page.locator(".query").innerText(), /web.\..touches/);
+});
+
+test("the warehouse query is the log's, whatever columns a spend file has", async (t) => {
+  const queryFor = async (files) => {
+    const page = await openWith(t, files);
+    await goTo(page, "Data");
+    await button(page, "Write the query").click();
+    return page.locator(".query").innerText();
+  };
+  const files = { "log.csv": LOG.replace("channel", "campaign") };
+  const alone = await queryFor(files);
+  for (const spend of ["day,campaign,cost\n2026-01-13,Email,10\n", "channel,campaign,cost\nEmail,Winter,10\n"]) {
+    assert.equal(await queryFor({ ...files, "spend.csv": spend }), alone);
+  }
+});
+
+test("removing a table takes away the archive that holds it, and not a file with a like name", async (t) => {
+  const page = await site.open(t);
+  const archive = zipSync({ "paths.csv": strToU8("path,conversions\nVideo,7\n") });
+  await chooseFiles(page, [scratchFile("paths.csv", PATHS), scratchFile("more.zip", archive)]);
+  await settled(page);
+  assert.equal(await total(page, "Conversions"), "67");
+  await goTo(page, "Data");
+  await field(page, "File").selectOption({ label: "more.zip/paths.csv" });
+  await button(page, "Remove this file").click();
+  await settled(page);
+  await goTo(page, "Overview");
+  assert.equal(await total(page, "Conversions"), "60");
 });
 
 test("saved settings read next month's file, and choices never reach another file unasked", async (t) => {

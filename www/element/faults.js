@@ -22,8 +22,8 @@ export const WORKER_SILENT = platform(
 const OUT_OF_MEMORY = {
   kind: "limit",
   message:
-    "This data needs more memory than a browser tab has. Use the pathcredit command, or build a path table in " +
-    "your warehouse with the query from the Data step (or from `pathcredit sql`) and load that.",
+    "This data needs more memory than a browser tab has. Load a few thousand of its rows, and the Data tab writes " +
+    "a warehouse query whose small result you can load instead. Or use the command pathcredit run or pathcredit sql.",
 };
 
 /** @type {(panic: string | undefined, reason: string) => Fault} */

@@ -9,6 +9,7 @@ use crate::settings::{InputSettings, Role};
 use std::collections::BTreeMap;
 
 /// Settings name a column in whichever file has it, so a name that means different things in two files is left out.
+/// So are the dates and channels of a spend file, which a warehouse query would take for those of the log.
 pub fn columns(tables: &[&Roles], settings: &InputSettings) -> BTreeMap<String, Role> {
     let mut by_name = BTreeMap::<String, Vec<(String, Role, Shape)>>::new();
     for roles in tables {
@@ -28,9 +29,10 @@ pub fn columns(tables: &[&Roles], settings: &InputSettings) -> BTreeMap<String, 
             uses.retain(|&(_, role, shape)| (role, shape) != (Role::Ignore, Shape::Spend));
         }
         let agree = uses.iter().all(|(_, role, _)| *role == uses[0].1);
+        let is_kept = |role, shape| agree && (shape != Shape::Spend || matches!(role, Role::Spend | Role::Ignore));
         columns.extend(
             uses.into_iter()
-                .filter(|(name, ..)| agree || settings.columns.contains_key(name))
+                .filter(|(name, role, shape)| is_kept(*role, *shape) || settings.columns.contains_key(name))
                 .map(|(name, role, _)| (name, role)),
         );
     }

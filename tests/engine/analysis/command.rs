@@ -79,3 +79,17 @@ fn recognised_settings_give_the_same_credit() {
     assert_eq!(serde_json::from_str::<Value>(&settings).unwrap()["input"]["columns"]["revenue"], "value");
     assert_eq!(report(&[log, "--settings=/dev/stdin"], &settings)["models"], report(&[log], "")["models"]);
 }
+
+#[test]
+fn a_spend_file_adds_no_column_to_the_query() {
+    let log = "tests/cases/repeat-buyer.csv";
+    let query = |files: &[&str], spend: &str| {
+        let settings = run_with(&[&["settings"], files].concat(), spend.as_bytes(), "2").stdout;
+        let output = run_with(&["sql", "--dialect=duckdb", "--table=log", "--settings=/dev/stdin"], &settings, "2");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    for spend in ["day,channel,cost\n2026-01-05,Email,10\n", "campaign,cost\nEmail,10\n"] {
+        assert_eq!(query(&[log, "-"], spend), query(&[log], ""));
+    }
+}

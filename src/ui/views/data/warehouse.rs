@@ -1,6 +1,7 @@
 //! The query that builds the path table where the data already is.
 
-use crate::settings::Settings;
+use crate::report::Shape;
+use crate::settings::{Role, Settings};
 use crate::sql::Dialect;
 use crate::ui::download;
 use crate::ui::engine::Engine;
@@ -34,12 +35,28 @@ pub fn card(page: &Page) -> Html {
     let query = html! {
         <Query
             engine={page.controller.engine().clone()}
-            settings={page.state.settings_to_save()}
+            settings={settings_for_log(page)}
             dialect={Dialect::ALL[choices.dialect]}
             table={table.to_owned()}
         />
     };
     card.parts(vec![group("fields", fields), query])
+}
+
+/// With the columns of the log and of its conversions alone, whatever other files have.
+fn settings_for_log(page: &Page) -> Settings {
+    let mut settings = page.state.settings_to_save();
+    let files = || page.state.preview().into_iter().flat_map(|preview| &preview.files).map(|file| &file.summary);
+    let (log, conversions) =
+        (files().find(|file| file.shape.holds_journeys()), files().find(|file| file.shape == Shape::Conversions));
+    settings.input.columns.clear();
+    for column in log.into_iter().chain(conversions).flat_map(|file| &file.columns) {
+        let role = settings.input.columns.entry(column.name.clone()).or_insert(Role::Ignore);
+        if *role == Role::Ignore {
+            *role = column.role;
+        }
+    }
+    settings
 }
 
 #[derive(Clone, PartialEq, Properties)]
