@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { simulate } from "../../tests/browser/harness.js";
 
 const FOLDER = join(tmpdir(), "pathcredit-bench");
-/** No model or reader was tuned on this seed. Set SEED to try another. */
+/** Set SEED to time files that nothing was profiled on. */
 const SEED = process.env.SEED ?? "8117";
 
 /** @type {(name: string, write: (path: string) => void) => string} */
