@@ -103,7 +103,8 @@ impl<'a> Windows<'a> {
         if is_last {
             (self.part, self.stream, self.done) = (part + 1, None, self.done + opened.part.stored_size());
         }
-        let (range, stop) = if is_last { (start..length, length) } else { (start..wanted, stop) };
+        // A header that ends in half a UTF-16 unit seems to end past the file.
+        let (range, stop) = if is_last { (start.min(length)..length, length) } else { (start..wanted, stop) };
         Ok(Some(Window { part, range, stop, is_first, is_last, progress, content }))
     }
 }

@@ -126,3 +126,19 @@ fn fuzz_for_a_while() {
     let seeds = (number("FUZZ_SEED")..).take_while(|_| start.elapsed().as_secs() < number("FUZZ_SECONDS"));
     println!("{} inputs", seeds.inspect(|&seed| run(seed, &corpus)).count());
 }
+
+#[test]
+fn utf_16_that_is_cut_off_anywhere_is_read_or_refused() {
+    let text = "\u{feff}path,conversions,note\n📧,2,\nSearch,1,📧";
+    let file: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    // Beside a part with no header, so that a header with no rows is read too.
+    let conversions = |length: usize, chunk_size| {
+        let files = [&b"Video > Email,4,x\n"[..], &file[..length]];
+        try_read_in_chunks(&files, &settings("{}"), chunk_size).1.ok().map(|(_, data)| data.conversions)
+    };
+    for length in 0..file.len() {
+        assert_eq!(conversions(length, 1), conversions(length, 1000), "{length} bytes");
+    }
+    // In the header's last letter, and in the last note.
+    assert_eq!([43, file.len() - 1].map(|length| conversions(length, 1000)), [Some(4.0), Some(7.0)]);
+}
