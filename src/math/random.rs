@@ -22,3 +22,9 @@ pub fn mix(salt: u64, id: u64) -> u64 {
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)
 }
+
+/// A draw from 0 to 1 that depends on these two numbers alone.
+#[inline]
+pub fn fraction(key: u64, index: u64) -> f64 {
+    f64::from((mix(key, index) >> 32) as u32) / f64::from(u32::MAX)
+}

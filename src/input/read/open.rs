@@ -60,8 +60,10 @@ pub async fn open(source: &impl Source, notices: &mut Vec<String>) -> Result<(Ve
 #[inline(never)]
 fn layout_of(part: &Part, head: &Head) -> Result<Layout> {
     let layout = Layout::find(head)?;
-    let stored = part.slice_encoding().map(|encoding| encoding.stored_length(&head.text[..layout.start]));
-    Ok(Layout { start: stored.unwrap_or(layout.start), ..layout })
+    let Some((encoding, (_, slice))) = part.slice_encoding().zip(part.sliceable()) else { return Ok(layout) };
+    // Half a UTF-16 unit at the end of a file is decoded as a whole character.
+    let start = (encoding.stored_length(&head.text[..layout.start]) as u64).min(slice.end - slice.start);
+    Ok(Layout { start: start as usize, ..layout })
 }
 
 #[inline(never)]

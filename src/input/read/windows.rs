@@ -103,8 +103,7 @@ impl<'a> Windows<'a> {
         if is_last {
             (self.part, self.stream, self.done) = (part + 1, None, self.done + opened.part.stored_size());
         }
-        // A header that ends in half a UTF-16 unit seems to end past the file.
-        let (range, stop) = if is_last { (start.min(length)..length, length) } else { (start..wanted, stop) };
+        let (range, stop) = if is_last { (start..length, length) } else { (start..wanted, stop) };
         Ok(Some(Window { part, range, stop, is_first, is_last, progress, content }))
     }
 }

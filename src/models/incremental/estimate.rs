@@ -157,7 +157,7 @@ impl Pace {
 /// `None` unless that saves most of the work.
 fn thinned(data: Data) -> Option<Vec<Outcomes>> {
     let thin = |(index, &outcomes): (usize, &Outcomes)| {
-        let draw = (random::mix(data.patterns.get(index).hash, u64::MAX) >> 32) as f64 / f64::from(u32::MAX);
+        let draw = random::fraction(data.patterns.get(index).hash, u64::MAX);
         match outcomes.nulls {
             _ if outcomes.conversions > 0.0 => outcomes,
             nulls if nulls > draw * THINNING => Outcomes { conversions: 0.0, nulls: nulls.max(THINNING) },

@@ -29,7 +29,8 @@ impl<'a> Forecast<'a> {
 
     /// Whether the user converted before is not among the touches, so both cases are averaged.
     pub fn probability(&self, pattern: Pattern) -> f64 {
-        let given = |returning: bool| probability(self.odds(Pattern { returning, ..pattern }));
+        let factor = self.final_factor(pattern);
+        let given = |returning: bool| probability(self.odds(Pattern { returning, ..pattern }, factor));
         let new = given(false);
         if self.returning_share > 0.0 { new + self.returning_share * (given(true) - new) } else { new }
     }
@@ -37,20 +38,24 @@ impl<'a> Forecast<'a> {
     /// Of who converted among the journeys as they ended.
     pub fn log_likelihood(&self, data: Data) -> f64 {
         let terms = data.patterns.with(data.outcomes).map(|(pattern, outcomes)| {
-            let odds = self.odds(pattern);
+            let odds = self.odds(pattern, self.final_factor(pattern));
             outcomes.conversions * log(odds) - outcomes.total() * log1p(odds)
         });
         terms.sum()
     }
 
-    /// Per touch, a journey that has ended either converted or stopped of its own accord.
-    fn odds(&self, pattern: Pattern) -> f64 {
-        let last = pattern.cells.len() - 1;
-        let mut moments = self.moments.borrow_mut();
+    /// The curve's factor after the last touch, which is the same for new and returning users.
+    fn final_factor(&self, pattern: Pattern) -> f64 {
+        let (last, mut moments) = (pattern.cells.len() - 1, self.moments.borrow_mut());
         moments.clear();
         self.response.walk(pattern, &mut moments);
-        let stock = self.response.stock(pattern, &moments, last);
-        let odds = self.response.scale(pattern, last) * self.response.factor(last, stock);
+        self.response.factor(last, self.response.stock(pattern, &moments, last))
+    }
+
+    /// Per touch, a journey that has ended either converted or stopped of its own accord.
+    fn odds(&self, pattern: Pattern, final_factor: f64) -> f64 {
+        let last = pattern.cells.len() - 1;
+        let odds = self.response.scale(pattern, last) * final_factor;
         match self.chances.reading {
             _ if !self.chances.open[pattern.cells[last].kind()] => odds * CLOSED_BELOW / 10.0,
             Reading::PerTouch => odds / self.endings.rate(pattern),

@@ -5,7 +5,7 @@ use super::parameters::*;
 use super::patterns::{Cell, Outcomes, PLACES, Pattern, Patterns, place_of};
 use super::reading::Chances;
 use super::response::{Moment, Response, probability, trace_back};
-use crate::math::random::mix;
+use crate::math::random;
 use crate::math::vector::add_scaled;
 use libm::log;
 use nalgebra::{DMatrix, DVector};
@@ -171,7 +171,7 @@ impl Curvature {
     /// What a chance with this variance counts for, if it is drawn. That depends on the pattern alone, not on its place.
     #[inline(always)]
     fn weight(&self, pattern: Pattern, touch: usize, variance: f64) -> Option<f64> {
-        let draw = f64::from((mix(pattern.hash, touch as u64) >> 32) as u32) / f64::from(u32::MAX);
+        let draw = random::fraction(pattern.hash, touch as u64);
         (variance > draw * self.least_variance).then(|| variance.max(self.least_variance))
     }
 

@@ -1,7 +1,7 @@
 //! Credit by what would be lost without each channel. `docs/methods.md` has the mathematics.
 //!
-//! `patterns` → `response` (odds from `parameters`, along a `curve`) → `likelihood` (at the chances of a `reading`) → `posterior` →
-//! `estimate` → `choice` → `lift` → `balance`, and `forecast` for validation.
+//! `patterns` → `response` (odds from `parameters`, along a `curve`) → `likelihood` (at the chances of a `reading`) →
+//! `posterior` → `estimate` → `choice` → `lift` → `balance`, and `forecast` for validation.
 
 mod balance;
 mod choice;
